@@ -1,0 +1,1 @@
+"""Everything between a person and the engine."""

@@ -1,0 +1,1 @@
+"""What a verdict looks like, written once for every interface."""

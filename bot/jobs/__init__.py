@@ -1,0 +1,1 @@
+"""A stored request's way through the queue to a delivered verdict."""

@@ -1,0 +1,1 @@
+"""Slack: payloads to neutral events, cards to blocks."""

@@ -1,0 +1,1 @@
+"""Telegram: updates to neutral events, cards to messages."""

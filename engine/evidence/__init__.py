@@ -1,0 +1,1 @@
+"""Documents, links and search, turned into passages and tables."""

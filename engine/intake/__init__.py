@@ -1,0 +1,1 @@
+"""Reads a request: its numbers, its competing answers, claim or calculation."""

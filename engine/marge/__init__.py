@@ -1,0 +1,1 @@
+"""Claims: models argue, a scorer weighs each argument, DF-QuAD decides."""

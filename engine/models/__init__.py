@@ -1,0 +1,1 @@
+"""One Model protocol, its client, and the wrappers that add behaviour."""

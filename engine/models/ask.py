@@ -1,0 +1,67 @@
+"""Put one task to a model, with people's text as quoted data, and read the reply."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.resources import files
+from typing import TypeVar
+
+from engine.models.base import Call, Message, Model, ModelError, OnLine
+
+T = TypeVar("T")
+
+
+class UnreadableError(ValueError):
+    """Raised by a task's reader. Its text goes back to the model, so it says what to mend."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A job for a model. Its instructions are `prompts/<name>.txt` in `package`."""
+
+    package: str
+    name: str
+    max_tokens: int
+    examples: tuple[tuple[Mapping[str, object], str], ...] = ()
+
+    @cached_property
+    def opening(self) -> tuple[Message, ...]:
+        """The part that never varies comes first, so that providers can cache it."""
+        instructions = (files(self.package) / "prompts" / f"{self.name}.txt").read_text("utf-8")
+        messages = [Message("system", instructions.strip())]
+        for data, reply in self.examples:
+            messages += [self.quote(data), Message("assistant", reply)]
+        return tuple(messages)
+
+    def quote(self, data: Mapping[str, object]) -> Message:
+        return Message("user", json.dumps({"task": self.name, **data}, ensure_ascii=False))
+
+    def call(self, place: str, data: Mapping[str, object]) -> Call:
+        return Call(place, (*self.opening, self.quote(data)), self.max_tokens)
+
+
+async def ask(
+    model: Model, call: Call, read: Callable[[str], T], on_line: OnLine | None = None
+) -> T:
+    """Ask once more where the reply cannot be read; after that, raise ModelError."""
+    again = replace(call, place=f"{call.place}/again")
+    try:
+        reply = await model.complete(call, on_line)
+        return read(reply.text)
+    except UnreadableError as error:
+        complaint = Message(
+            "user", f"That cannot be used: {error}. Answer again, in the form asked."
+        )
+        again = replace(
+            again, messages=(*call.messages, Message("assistant", reply.text), complaint)
+        )
+    except ModelError as error:
+        if error.cause not in ("cut_off", "unreadable"):
+            raise
+        if error.cause == "cut_off":
+            again = replace(again, max_tokens=call.max_tokens * 2)
+    try:
+        return read((await model.complete(again, on_line)).text)
+    except UnreadableError:
+        raise ModelError(model.name, "unreadable") from None

@@ -1,0 +1,1 @@
+"""Calculations: agents write sheets and advise each other; code computes."""

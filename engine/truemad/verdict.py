@@ -1,0 +1,101 @@
+"""The verdict on a calculation. Every figure is a decimal string that code computed."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from engine.intake.types import Slip
+from engine.outcome import BaseVerdict
+
+CalculationOutcome = Literal["agreed", "majority", "split", "unreliable"]
+
+
+class Input(BaseModel):
+    name: str
+    label: str
+    value: str
+    unit: str = ""
+    origin: Literal["text", "source", "assumed", "changed"]
+    trace: str = ""  # the number as typed, or its file and cell
+
+
+class Step(BaseModel):
+    name: str
+    label: str
+    formula: str
+    value: str
+    unit: str = ""
+
+
+class Sheet(BaseModel):
+    """The last step is the result."""
+
+    inputs: list[Input] = []
+    steps: list[Step] = []
+    assumptions: list[str] = []
+
+
+class Reading(BaseModel):
+    """The result under one way of understanding the problem."""
+
+    label: str
+    value: str | None
+    unit: str = ""
+
+
+class PricedAssumption(BaseModel):
+    text: str
+    taken: Reading
+    other: Reading
+    effect: str | None  # other less taken
+    equal: bool = False  # the text supports both alike, so the headline gives both
+
+
+class Answer(BaseModel):
+    label: str
+    text: str
+    value: str | None
+    unit: str = ""
+    status: Literal["matches", "other_reading", "differs"]
+    reason: str = ""  # the reading it is right under, or the step where it goes wrong
+    slips: list[Slip] = []
+
+
+class Advice(BaseModel):
+    source: str
+    target: str
+    text: str
+    response: Literal["accepted", "rejected", "partly"] | None = None
+    why: str = ""
+
+
+class Position(BaseModel):
+    agent: str  # unique within the debate
+    model: str
+    value: str | None
+    unit: str = ""
+    conclusion: str = ""  # where the answer is not a number
+
+
+class Round(BaseModel):
+    """The advice that led into this round, and where each agent stood after it."""
+
+    advice: list[Advice] = []
+    positions: list[Position]
+
+
+class CalculationVerdict(BaseVerdict):
+    kind: Literal["calculation"] = "calculation"
+    outcome: CalculationOutcome
+    value: str | None = None  # None on a split, and where the answer is not a number
+    unit: str = ""
+    label: str = ""  # what the value is: "per unit sold"
+    conclusion: str = ""  # where the answer is not a number
+    sheet: Sheet | None = None
+    answers: list[Answer] = []
+    assumptions: list[PricedAssumption] = []  # largest effect first
+    questions: list[str] = []  # inputs that the problem needs and does not give
+    agreeing: int = 0
+    independent: int = 0  # how many of those reached the value before seeing anyone else's
+    dissent: list[Position] = []  # the outvoted; on a split, everyone
+    rounds: list[Round] = []

@@ -1,0 +1,49 @@
+"""Look up interface text, and write numbers and dates as the language does."""
+
+from datetime import date
+from decimal import Decimal
+from functools import cache
+from gettext import GNUTranslations
+from importlib.resources import files
+from io import BytesIO
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+LANGUAGES = ("en", "ru")
+
+
+@cache
+def _catalogue(language: str, domain: str) -> GNUTranslations:
+    compiled = BytesIO()
+    with (files("locales") / language / f"{domain}.po").open("rb") as source:
+        write_mo(compiled, read_po(source, locale=language, abort_invalid=True))
+    compiled.seek(0)
+    return GNUTranslations(compiled)
+
+
+class Translator:
+    """The key `card.why` lives in `locales/<language>/card.po`. `count` picks the plural."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        catalogue = _catalogue(self.language, key.partition(".")[0])
+        count = values.get("count")
+        text = catalogue.ngettext(key, key, count) if isinstance(count, int) else key
+        if text == key:
+            text = catalogue.gettext(key)
+        if text == key:
+            raise KeyError(f"{self.language} has no text for {key}")
+        return text.format_map(values)
+
+    def number(self, value: Decimal | int | float, pattern: str = "#,##0.##") -> str:
+        from babel.numbers import format_decimal
+
+        return format_decimal(value, pattern, locale=self.language)
+
+    def date(self, day: date) -> str:
+        from babel.dates import format_date
+
+        return format_date(day, "medium", locale=self.language)

@@ -1,0 +1,1 @@
+"""SQLite: history, search, chats, usage, pending work and the call journal."""
