@@ -1,0 +1,138 @@
+"""A SQLite file, used from one thread of its own so that the event loop never waits on it."""
+
+import asyncio
+import sqlite3
+import stat
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlite_utils import Database, Migrations
+
+from engine.notice import ArbiterError
+from storage import migrations
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+HISTORY_FILE = "arbiter.sqlite3"
+
+
+class StorageError(ArbiterError):
+    pass
+
+
+class Store:
+    """Runs this package's functions, each of which takes the database first."""
+
+    def __init__(self, db: Database, path: Path, thread: ThreadPoolExecutor) -> None:
+        self.path = path
+        self._db = db
+        self._thread = thread
+
+    async def read(
+        self, query: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        with explained(self.path):
+            return await asyncio.wrap_future(self._thread.submit(query, self._db, *args, **kwargs))
+
+    async def write(
+        self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """All of the change is committed, or none of it."""
+
+        def transact(db: Database) -> T:
+            with db.conn:
+                # A deferred transaction fails at once if another process writes meanwhile.
+                db.conn.execute("BEGIN IMMEDIATE")
+                return change(db, *args, **kwargs)
+
+        return await self.read(transact)
+
+
+@asynccontextmanager
+async def open_store(
+    path: Path, schema: Migrations, *, survives_power_loss: bool
+) -> AsyncIterator[Store]:
+    with ThreadPoolExecutor(1, thread_name_prefix=path.stem) as thread:
+        with explained(path):
+            db = await asyncio.wrap_future(thread.submit(_open, path, schema, survives_power_loss))
+        try:
+            yield Store(db, path, thread)
+        finally:
+            thread.submit(db.close)
+
+
+@asynccontextmanager
+async def open_history(folder: Path) -> AsyncIterator[Store]:
+    async with open_store(
+        folder / HISTORY_FILE, migrations.history, survives_power_loss=True
+    ) as store:
+        yield store
+
+
+def create_privately(path: Path) -> None:
+    folder = path.parent
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    mode = folder.stat().st_mode
+    # A sticky folder, such as /tmp, is everyone's; there the files' own mode must do.
+    if mode & 0o077 and not mode & stat.S_ISVTX:
+        folder.chmod(0o700)
+    if not path.exists():
+        path.touch(mode=0o600)
+
+
+def configure(connection: sqlite3.Connection, *, survives_power_loss: bool) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute(f"PRAGMA synchronous = {'FULL' if survives_power_loss else 'NORMAL'}")
+    connection.execute("PRAGMA secure_delete = ON")
+    connection.execute("PRAGMA foreign_keys = ON")
+
+
+def empty_log(path: Path) -> None:
+    """Deleted text lingers in the write-ahead log until that is emptied."""
+    with explained(path):
+        connection = sqlite3.connect(path)
+        try:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            connection.close()
+
+
+def _open(path: Path, schema: Migrations, survives_power_loss: bool) -> Database:
+    create_privately(path)
+    db = Database(sqlite3.connect(path, timeout=30), execute_plugins=False)
+    try:
+        if migrations.is_newer(db, schema):
+            raise StorageError("storage.newer", path=str(path))
+        configure(db.conn, survives_power_loss=survives_power_loss)
+        if schema.pending(db):
+            with db.conn:
+                db.conn.execute("BEGIN IMMEDIATE")  # two first runs must not both migrate
+                schema.apply(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the faults that an operator can mend into errors that say how."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise StorageError("storage.full", path=str(path)) from error
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise StorageError("storage.damaged", path=str(path)) from error
+        if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_BUSY):
+            raise StorageError("storage.unusable", path=str(path), reason=str(error)) from error
+        raise
+    except OSError as error:
+        raise StorageError(
+            "storage.unusable", path=str(path), reason=str(error.strerror)
+        ) from error

@@ -1,0 +1,134 @@
+"""Stored verdicts. Every function takes the chat, so that no id opens another chat's verdict."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlite_utils import Database
+
+from engine.verdict import Verdict, verdict_from_json
+from storage import search
+
+LARGEST_ID = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Record:
+    verdict: Verdict
+    author: str
+    request: str | None  # what its caller stored in order to ask again
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    outcome: str
+    text: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Query:
+    words: str = ""
+    kind: str | None = None
+    outcome: str | None = None
+
+
+def save(
+    db: Database,
+    chat: str,
+    author: str,
+    verdict: Verdict,
+    *,
+    request: str | None = None,
+    fingerprint: str | None = None,
+) -> Verdict:
+    """Return the verdict with its id. One saved with a fingerprint may be given again."""
+    cursor = db.execute(
+        "INSERT INTO verdicts"
+        " (chat, author, created_at, kind, outcome, fingerprint, revises, text, request, document)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            chat,
+            author,
+            verdict.created_at.isoformat(),
+            verdict.kind,
+            verdict.outcome,
+            fingerprint,
+            verdict.revision.of if verdict.revision else None,
+            verdict.text,
+            request,
+            verdict.model_dump_json(exclude={"id"}),
+        ],
+    )
+    saved = verdict.model_copy(update={"id": cursor.lastrowid})
+    search.index(db, chat, saved)
+    return saved
+
+
+def _verdict(id_: int, document: str) -> Verdict:
+    verdict = verdict_from_json(document)
+    verdict.id = id_
+    return verdict
+
+
+def load(db: Database, chat: str, id_: int) -> Record | None:
+    if not 0 < id_ <= LARGEST_ID:
+        return None
+    row = db.execute(
+        "SELECT document, author, request FROM verdicts WHERE id = ? AND chat = ?", [id_, chat]
+    ).fetchone()
+    return Record(_verdict(id_, row[0]), row[1], row[2]) if row else None
+
+
+def earlier(db: Database, chat: str, fingerprint: str) -> Verdict | None:
+    row = db.execute(
+        "SELECT id, document FROM verdicts WHERE chat = ? AND fingerprint = ?"
+        " ORDER BY id DESC LIMIT 1",
+        [chat, fingerprint],
+    ).fetchone()
+    return _verdict(*row) if row else None
+
+
+def page(db: Database, chat: str, query: Query, limit: int, offset: int = 0) -> list[Entry]:
+    """Newest first."""
+    select = "SELECT id, outcome, text, created_at FROM verdicts"
+    if query.words.strip():
+        ids = search.find(db, chat, query.words, (query.kind, query.outcome), limit, offset)
+        rows = db.execute(
+            f"{select} WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC",
+            [json.dumps(ids)],
+        )
+    else:
+        wanted = {"chat": chat, "kind": query.kind, "outcome": query.outcome}
+        where = " AND ".join(f"{column} = :{column}" for column in wanted if wanted[column])
+        rows = db.execute(
+            f"{select} WHERE {where} ORDER BY id DESC LIMIT :limit OFFSET :offset",
+            {**wanted, "limit": limit, "offset": offset},
+        )
+    return [
+        Entry(id_, outcome, text, datetime.fromisoformat(at)) for id_, outcome, text, at in rows
+    ]
+
+
+def batch(db: Database, chat: str, after: int, limit: int = 100) -> list[Verdict]:
+    """Oldest first, a few at a time, so that an export holds up nothing else."""
+    rows = db.execute(
+        "SELECT id, document FROM verdicts WHERE chat = ? AND id > ? ORDER BY id LIMIT ?",
+        [chat, after, limit],
+    )
+    return [_verdict(*row) for row in rows]
+
+
+def mark(db: Database, id_: int, person: str, is_right: bool) -> None:
+    db.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", [id_, person, is_right])
+
+
+def marks(db: Database, chat: str) -> tuple[int, int]:
+    """How many times this chat's verdicts were marked right, and wrong."""
+    right, total = db.execute(
+        "SELECT total(is_right), count(*) FROM marks"
+        " CROSS JOIN verdicts ON verdicts.id = marks.verdict WHERE chat = ?",
+        [chat],
+    ).fetchone()
+    return int(right), total - int(right)

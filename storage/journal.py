@@ -1,0 +1,81 @@
+"""Model replies of running checks, so a restart repeats no call; and self-check results.
+
+It has a file of its own because each worker keeps one, and losing it costs only calls.
+"""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from storage import migrations
+from storage.database import StorageError, Store, open_store
+
+JOURNAL_FILE = "journal.sqlite3"
+
+_SELF_CHECK = "self-check"
+
+
+class Notes:
+    """One scope's entries: the engine's Memory."""
+
+    def __init__(self, store: Store, scope: str, *, fresh: bool = False) -> None:
+        self._store = store
+        self._scope = scope
+        self._fresh = fresh
+
+    async def get(self, key: str) -> str | None:
+        return None if self._fresh else await self._store.read(_get, self._scope, key)
+
+    async def put(self, key: str, value: str) -> None:
+        # A full disk must not throw away a reply that has been paid for.
+        with suppress(StorageError):
+            await self._store.write(_put, self._scope, key, value)
+
+
+class Journal:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.self_checks = Notes(store, _SELF_CHECK)
+
+    async def of(self, job: str) -> Notes:
+        """On a job's first run there is nothing to look up."""
+        return Notes(self._store, job, fresh=not await self._store.read(_has_entries, job))
+
+    async def forget(self, job: str) -> None:
+        await self._store.write(lambda db: db.execute("DELETE FROM entries WHERE scope = ?", [job]))
+
+    async def forget_abandoned(self, seconds: float) -> None:
+        await self._store.write(
+            lambda db: db.execute(
+                "DELETE FROM entries WHERE scope != ? AND written_at < ?",
+                [_SELF_CHECK, time.time() - seconds],
+            )
+        )
+
+
+@asynccontextmanager
+async def open_journal(folder: Path) -> AsyncIterator[Journal]:
+    async with open_store(
+        folder / JOURNAL_FILE, migrations.journal, survives_power_loss=False
+    ) as store:
+        yield Journal(store)
+
+
+def _get(db: Database, scope: str, key: str) -> str | None:
+    row = db.execute(
+        "SELECT value FROM entries WHERE scope = ? AND key = ?", [scope, key]
+    ).fetchone()
+    return str(row[0]) if row else None
+
+
+def _put(db: Database, scope: str, key: str, value: str) -> None:
+    db.execute(
+        "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", [scope, key, value, time.time()]
+    )
+
+
+def _has_entries(db: Database, scope: str) -> bool:
+    return db.execute("SELECT 1 FROM entries WHERE scope = ?", [scope]).fetchone() is not None
