@@ -1,0 +1,125 @@
+"""Sentence embeddings from a local model, kept off the event loop."""
+
+import asyncio
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.notice import ArbiterError
+
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SLICE = 32  # texts encoded at one go: the longest that a short job waits behind a long one
+
+Vectors = NDArray[np.float32]
+Encode = Callable[[list[str]], Vectors]
+
+_log = logging.getLogger(__name__)
+
+
+class EmbeddingError(ArbiterError):
+    """The model cannot be loaded or run. Callers go on without it."""
+
+    def __init__(self) -> None:
+        super().__init__("claim.no_embeddings")
+
+
+def embeddings_installed() -> bool:
+    return find_spec("sentence_transformers") is not None
+
+
+def load_encoder(name: str = MODEL) -> Encode:
+    from huggingface_hub.utils import logging as hub_logging
+    from sentence_transformers import SentenceTransformer
+    from transformers.utils import logging as transformers_logging
+
+    hub_logging.set_verbosity_error()
+    transformers_logging.set_verbosity_error()
+    transformers_logging.disable_progress_bar()
+    try:
+        # Otherwise the hub is asked about every cached file, which stalls a machine that is offline.
+        model = SentenceTransformer(name, local_files_only=True)
+    except OSError:
+        model = SentenceTransformer(name)
+    return lambda texts: np.asarray(
+        model.encode(texts, batch_size=SLICE, normalize_embeddings=True, show_progress_bar=False),
+        dtype=np.float32,
+    )
+
+
+@dataclass
+class _Slice:
+    texts: list[str]
+    vectors: Future[Vectors] = field(default_factory=Future)
+
+
+class SentenceEmbedder:
+    """One thread owns the model and encodes what concurrent checks have queued in one batch."""
+
+    def __init__(self, load: Callable[[], Encode] = load_encoder) -> None:
+        self._load = load
+        self._encode: Encode | None = None
+        self._waiting: deque[_Slice] = deque()
+        self._lock = threading.Lock()
+        self._working = False
+
+    def warm(self) -> None:
+        """Start loading the model, and return at once."""
+        with self._lock:
+            if not self._working:
+                self._working = True
+                # A daemon, so that a command which never needed the model does not wait for it.
+                threading.Thread(target=self._work, name="embeddings", daemon=True).start()
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit vector a text. Raises EmbeddingError."""
+        if not texts:
+            return np.zeros((0, 0), dtype=np.float32)
+        # Texts of like length waste the least on padding.
+        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+        done = []
+        for start in range(0, len(order), SLICE):
+            # The next slice joins the back of the queue only now, so short jobs get their turn.
+            piece = _Slice([texts[index] for index in order[start : start + SLICE]])
+            self._waiting.append(piece)
+            self.warm()
+            done.append(await asyncio.wrap_future(piece.vectors))
+        return np.concatenate(done)[np.argsort(order)]
+
+    def _work(self) -> None:
+        if self._encode is None:
+            try:
+                self._encode = self._load()
+            except Exception as error:  # a missing package, no network, a damaged download
+                _log.info("the embedding model did not load: %s", type(error).__name__)
+                self._encode = _refuse
+        while batch := self._next_batch():
+            try:
+                vectors = self._encode([text for piece in batch for text in piece.texts])
+            except Exception:
+                for piece in batch:
+                    piece.vectors.set_exception(EmbeddingError())
+                continue
+            ends = np.cumsum([len(piece.texts) for piece in batch])
+            for piece, part in zip(batch, np.split(vectors, ends[:-1]), strict=True):
+                piece.vectors.set_result(part)
+
+    def _next_batch(self) -> list[_Slice]:
+        batch: list[_Slice] = []
+        with self._lock:
+            while self._waiting and sum(len(piece.texts) for piece in batch) < SLICE:
+                piece = self._waiting.popleft()
+                if piece.vectors.set_running_or_notify_cancel():
+                    batch.append(piece)
+            self._working = bool(batch)
+        return batch
+
+
+def _refuse(_texts: list[str]) -> Vectors:
+    raise EmbeddingError
