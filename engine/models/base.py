@@ -1,7 +1,8 @@
 """The one interface through which every model is asked."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from engine.notice import ArbiterError
@@ -22,14 +23,21 @@ Cause = Literal[
     "token_cap",
 ]
 
+_IMAGE_TOKENS = 1500
+
+
+def estimate_tokens(text: str) -> int:
+    return len(text.encode(errors="replace")) // 4 + 1
+
 
 class ModelError(ArbiterError):
     """A failed call. It carries nothing of the server's reply, which may hold a key."""
 
-    def __init__(self, model: str, cause: Cause) -> None:
+    def __init__(self, model: str, cause: Cause, spent: tuple[int, int] = (0, 0)) -> None:
         super().__init__(f"model.cause.{cause}", model=model)
         self.model = model
         self.cause = cause
+        self.spent = spent  # input and output tokens: a useless reply is paid for too
 
 
 @dataclass(frozen=True)
@@ -38,12 +46,35 @@ class Message:
     text: str
 
 
+@dataclass
+class Pulse:
+    """Kept up by the client, so that a stalled call can be told from a long or a queued one."""
+
+    sent: bool = False
+    silent_since: float | None = None  # None while the server is not being waited for
+    longest_silence: float = 0
+
+    def beat(self) -> None:
+        now = time.monotonic()
+        if self.silent_since is not None:
+            self.longest_silence = max(self.longest_silence, now - self.silent_since)
+        self.sent = True
+        self.silent_since = now
+
+
 @dataclass(frozen=True)
 class Call:
     place: str  # where in the check it is made: the same on every rerun, whatever the timing
     messages: tuple[Message, ...]
     max_tokens: int
     image: File | None = None
+    pulse: Pulse = field(default_factory=Pulse, compare=False)
+
+    @property
+    def input_tokens(self) -> int:
+        """An estimate, for where the server has not counted them."""
+        text = sum(estimate_tokens(message.text) for message in self.messages)
+        return text + (_IMAGE_TOKENS if self.image else 0)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,75 @@
+"""One OpenAI-compatible server, with the one key that belongs to it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from engine.models.failures import AttemptError, refusal
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+OPENAI_URL = "https://api.openai.com/v1"
+
+_CONNECT_SECONDS = 10
+
+
+class Endpoint:
+    def __init__(self, url: str, key: str = "", proxy: str | None = None) -> None:
+        self.url = url
+        self._key = key
+        self._proxy = proxy
+        self._sdk: AsyncOpenAI | None = None
+        self._opening = asyncio.Lock()
+
+    @property
+    def is_openai(self) -> bool:
+        return urlsplit(self.url).hostname == urlsplit(OPENAI_URL).hostname
+
+    async def open(self) -> "AsyncOpenAI":
+        """The SDK takes most of a second to import, so that happens late and in a thread."""
+        async with self._opening:
+            if self._sdk is None:
+                self._sdk = await asyncio.to_thread(self._make_sdk)
+            return self._sdk
+
+    @asynccontextmanager
+    async def attempt(self) -> AsyncIterator["AsyncOpenAI"]:
+        """The SDK, with whatever it raises turned into AttemptError."""
+        sdk = self._sdk or await self.open()
+        import aiohttp
+        import httpx2
+        import openai
+
+        try:
+            yield sdk
+        except openai.APIStatusError as error:
+            raise refusal(error.status_code, error.body, error.response.headers) from None
+        except openai.APIConnectionError:
+            raise AttemptError("unreachable") from None
+        except (openai.APIError, httpx2.HTTPError, aiohttp.ClientError):
+            raise AttemptError("server_error") from None
+
+    async def close(self) -> None:
+        if self._sdk:
+            await self._sdk.close()
+
+    def _make_sdk(self) -> "AsyncOpenAI":
+        import httpx2
+        import openai
+
+        return openai.AsyncOpenAI(
+            base_url=self.url,
+            # Left empty, it would be filled from the environment with another server's key.
+            api_key=self._key or "none",
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+            http_client=openai.DefaultAioHttpClient(
+                proxy=self._proxy,
+                trust_env=False,
+                follow_redirects=False,
+                limits=httpx2.Limits(max_connections=0),  # no bound: Slots keeps it
+            ),
+        )
