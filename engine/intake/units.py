@@ -1,0 +1,75 @@
+"""The multipliers, currencies and percent signs that stand around a number's digits."""
+
+import re
+from typing import NamedTuple
+
+_END = r"(?![^\W_])"
+_SCALES = {
+    10**2: r" hundred",
+    12: r" dozen",
+    10**3: r"[kк]| k| к(?! ?\w)| ?(?:тыс(?:яч[а-я]{0,3})?|тыщ[аиу]?|косар[а-я]{1,2}|thousand|grand)"
+    r"| ?т(?=\.? ?р(?:уб)?\b)",
+    10**6: r"kk|кк|(?-i:MM?|М| M)| ?(?:млн|миллион[а-я]{0,3}|лям[а-я]{0,2}|millions?|mln|mil|mn)",
+    10**9: r"ккк|(?-i:B)| ?(?:млрд|миллиард[а-я]{0,3}|billions?|bln|bn)",
+    10**12: r" ?(?:трлн|триллион[а-я]{0,3}|trillions?|tn)",
+}
+_UNITS = {
+    "%": r"%|percent|per cent|pct|процент(?:а|ов|ам|ами|ах)?",
+    "pp": r"п\. ?п|pp|p\.p|percentage points?|процентн[а-я]{2,3} пункт[а-я]{0,2}",
+    "₽": r"₽|руб(?:л[а-я]{1,3})?|р|rub|rur|ro?ubles?",
+    "$": r"\$|usd|dollars?|bucks|долл(?:ар[а-я]{0,3})?|бакс[а-я]{0,2}",
+    "€": r"€|eur|euros?|евро",
+    "£": r"£|gbp",
+    "¥": r"¥|cny|rmb|yuan|юан[а-я]{1,3}",
+    "₸": r"₸|kzt|тенге|тг",
+    "₴": r"₴|uah|грн",
+    "₹": r"₹|inr",
+}
+CURRENCY_SIGNS = "".join(unit for unit in _UNITS if unit not in ("%", "pp"))
+CURRENCY_BEFORE = rf"(?:(?:US)?[{CURRENCY_SIGNS}]|(?:USD|EUR|RUB|GBP|CNY)) ?"
+
+_UNIT = re.compile("|".join(f"({pattern})$" for pattern in _UNITS.values()), re.IGNORECASE)
+_ANY_UNIT = "|".join(_UNITS.values())
+_SCALE_AFTER = re.compile(
+    "(?:"
+    + "|".join(f"({pattern})" for pattern in _SCALES.values())
+    + rf")(?:{_END}|(?=р(?:уб)?\b))",
+    re.IGNORECASE,
+)
+_UNIT_AFTER = re.compile(rf" ?(?:({_ANY_UNIT}){_END}|(%))", re.IGNORECASE)
+_ABBREVIATED = re.compile(r"(?:тыс|млн|млрд|трлн|т)\.", re.IGNORECASE)
+# A small m is metres or minutes, unless it counts money or people.
+_SMALL_M = re.compile(
+    rf"[mм]{_END}(?P<counted> ?(?:[{CURRENCY_SIGNS}]|руб|usd|users|tokens|requests|views|rows"
+    r"|people|customers|downloads|visits|arr|mrr|revenue|in revenue))?",
+    re.IGNORECASE,
+)
+
+
+class Tail(NamedTuple):
+    end: int
+    scale: int
+    unit: str
+    other_scale: int | None
+
+
+def unit_named(spelling: str) -> str:
+    match = _UNIT.match(spelling.strip().replace("US$", "$"))
+    return list(_UNITS)[match.lastindex - 1] if match and match.lastindex else ""
+
+
+def read_tail(text: str, end: int, unit: str) -> Tail:
+    """What follows digits that stop at `end`. `unit` is the currency written before them."""
+    scale, other_scale = 1, None
+    if (match := _SCALE_AFTER.match(text, end)) and match.lastindex:
+        scale, end = list(_SCALES)[match.lastindex - 1], match.end()
+    elif match := _SMALL_M.match(text, end):
+        if unit or match["counted"]:
+            scale, end = 10**6, end + 1
+        elif match[0] == "m":
+            other_scale = 10**6
+    dotted = scale > 1 and _ABBREVIATED.search(text, max(end - 4, 0), end + 1)
+    after = _UNIT_AFTER.match(text, end + bool(dotted and dotted.end() > end))
+    if after and (not unit or unit == unit_named(after[0])):
+        return Tail(after.end(), scale, unit_named(after[0]), other_scale)
+    return Tail(end, scale, unit, other_scale)
