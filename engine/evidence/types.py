@@ -37,7 +37,7 @@ class Passage:
     date: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cell:
     address: str  # as the person's spreadsheet shows it: "C7"
     text: str

@@ -1,0 +1,33 @@
+"""Build the library of sources from the settings."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.settings.app import Settings
+from engine.evidence.library import Library
+from engine.evidence.meaning import Meaning
+from engine.evidence.parser import Parser
+from engine.evidence.picker import Picker
+from engine.evidence.reader import Reader
+from engine.evidence.search import SearchService, Searxng, Wikipedia
+from engine.evidence.web import Web
+from engine.models.base import Transcriber
+from engine.run import Embedder
+
+
+@asynccontextmanager
+async def open_library(
+    settings: Settings, embedder: Embedder | None, transcriber: Transcriber | None
+) -> AsyncIterator[Library]:
+    web = Web(settings.source_hosts)
+    reader = Reader(web, Parser(), transcriber)
+    services: list[SearchService] = []
+    # Search sends the claim outside, so no chat's options can switch it on against the owner.
+    if settings.search:
+        if settings.searxng_url:
+            services.append(Searxng(settings.searxng_url, reader))
+        services.append(Wikipedia(settings.wikipedia_url, web))
+    try:
+        yield Library(reader, Picker(Meaning(embedder) if embedder else None), services)
+    finally:
+        await web.close()

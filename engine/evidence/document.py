@@ -1,0 +1,27 @@
+"""A source once it has been read."""
+
+from dataclasses import dataclass
+
+from engine.evidence.types import Table
+from engine.notice import Notice, notice
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    title: str = ""
+    url: str | None = None
+    date: str | None = None
+    tables: tuple[Table, ...] = ()
+
+
+class SourceError(Exception):
+    """Why a source cannot be read. Whoever knows the source's name adds it."""
+
+    def __init__(self, key: str, /, **values: str | int) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+
+    def about(self, name: str) -> Notice:
+        return notice(self.key, name=name, **self.values)

@@ -1,0 +1,73 @@
+"""Text, HTML, PDF and DOCX. Each library is imported only for its own kind of file."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.evidence.document import Document, SourceError
+from engine.evidence.formats.unpack import decoded, office_file
+
+MAX_PAGES = 2000
+
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+
+
+def read_text(content: bytes) -> Document:
+    return Document(decoded(content))
+
+
+def read_html(content: bytes) -> Document:
+    import trafilatura
+
+    page = decoded(content)
+    if "<html" not in page.lower():
+        page = f"<html><body>{page}</body></html>"  # trafilatura takes no fragments
+    text = trafilatura.extract(page, include_comments=False, favor_recall=True)
+    if not text:
+        raise SourceError("source.blank_page")
+    # The extensive search takes any year on the page for its date.
+    about = trafilatura.extract_metadata(page, extensive=False)
+    return Document(text, title=about.title or "", date=about.date)
+
+
+def read_pdf(content: bytes) -> Document:
+    import pypdfium2
+
+    try:
+        pdf = pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
+        raise SourceError("source.locked" if locked else "source.damaged") from None
+    with pdf:
+        if len(pdf) > MAX_PAGES:
+            raise SourceError("source.too_many_pages", limit=MAX_PAGES)
+        text = "\n".join(map(_page_text, pdf))
+    if not text.strip():
+        raise SourceError("source.scan")
+    return Document(text.translate(_LIGATURES))
+
+
+def _page_text(page: Any) -> str:
+    text = str(page.get_textpage().get_text_range())
+    page.close()
+    return text
+
+
+def read_docx(content: bytes) -> Document:
+    import docx
+
+    return Document("\n\n".join(_blocks(docx.Document(office_file(content)).element.body)))
+
+
+def _blocks(parent: Any) -> Iterator[str]:
+    """python-docx's own `text` skips tracked insertions and form fields, which contracts hold."""
+    for child in parent:
+        if child.tag == f"{_WORD}p":
+            runs = child.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]")
+            yield "".join(run.text for run in runs)
+        elif child.tag == f"{_WORD}tbl":
+            yield "\n".join(_blocks(child))
+        elif child.tag == f"{_WORD}tr":
+            yield " | ".join(" ".join(_blocks(cell)) for cell in child.tc_lst)
+        else:
+            yield from _blocks(child)

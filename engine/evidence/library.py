@@ -1,0 +1,80 @@
+"""Turn a request's files and links, or a search, into evidence."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from engine.evidence.document import Document, SourceError
+from engine.evidence.links import links_in, without_links
+from engine.evidence.picker import Picker
+from engine.evidence.reader import Reader
+from engine.evidence.search import SearchService, queries
+from engine.evidence.types import Evidence, SourceNote
+from engine.models.base import Model
+from engine.notice import ArbiterError, notice
+from engine.request import MAX_SOURCES, Language, Request
+
+SOURCE_TOKENS = 2400
+SEARCH_TOKENS = 1200
+SEARCH_SECONDS = 8
+
+
+@dataclass(frozen=True)
+class Library:
+    reader: Reader
+    picker: Picker
+    services: Sequence[SearchService] = ()
+    search_seconds: float = SEARCH_SECONDS
+
+    async def gather(self, request: Request, vision: Model | None) -> Evidence:
+        """A source that cannot be read comes back as a note with a problem."""
+        links = list(dict.fromkeys((*request.links, *links_in(request.text))))
+        if len(links) + len(request.files) > MAX_SOURCES:
+            raise ArbiterError("request.too_many_sources", limit=MAX_SOURCES)
+        readings = await asyncio.gather(
+            *(self.reader.file(file, vision, f"file/{n}") for n, file in enumerate(request.files)),
+            *(self.reader.link(link, vision, f"link/{n}") for n, link in enumerate(links)),
+        )
+        notes = tuple(reading.note for reading in readings)
+        read = [reading.document for reading in readings if reading.document]
+        documents = _once_each(read)
+        # A voice note or a screenshot with no caption is itself the question.
+        question = without_links(request.text) or " ".join(note.transcript for note in notes)
+        passages = await self.picker.pick(documents, question.strip(), SOURCE_TOKENS, "P")
+        tables = tuple(table for document in documents for table in document.tables)
+        return Evidence(passages, tables, notes)
+
+    async def search(self, text: str, language: Language) -> Evidence:
+        """Never raises: a service that fails or is late becomes a note with a problem."""
+        claim = without_links(text)
+        asked = [(one, words) for one in self.services for words in queries(claim, language)]
+        answers = await asyncio.gather(*(self._find(one, words, language) for one, words in asked))
+        by_rank = zip_longest(*(answer for answer in answers if answer))
+        documents = _once_each([page for pages in by_rank for page in pages if page])
+        # The pages were found by these very words, and embedding them would miss the deadline.
+        passages = await Picker().pick(documents, claim, SEARCH_TOKENS, "S", only_matching=True)
+        used = dict.fromkeys((passage.title, passage.url) for passage in passages)
+        notes = [SourceNote(title=title, url=url, kind="search") for title, url in used]
+        failed = (one.name for (one, _), got in zip(asked, answers, strict=True) if got is None)
+        notes += [
+            SourceNote(title=name, kind="search", problem=notice("source.no_search", name=name))
+            for name in dict.fromkeys(failed)
+        ]
+        return Evidence(passages, notes=tuple(notes))
+
+    async def _find(
+        self, service: SearchService, words: list[str], language: Language
+    ) -> list[Document] | None:
+        try:
+            async with asyncio.timeout(self.search_seconds):
+                return await service.find(words, language)
+        except (SourceError, ValueError, TimeoutError):
+            return None
+
+
+def _once_each(documents: Sequence[Document]) -> list[Document]:
+    first: dict[str, Document] = {}
+    for document in documents:
+        first.setdefault(document.text, document)
+    return list(first.values())
