@@ -1,0 +1,109 @@
+"""A claim's arguments and assumptions as lines. "#2" is an argument's number and nothing else."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from bot.cards.card import Line, bold, line
+from bot.cards.figures import weight
+from bot.cards.text import clause, clip, italic, link, model_name, some
+from engine.evidence.types import Citation
+from engine.marge.verdict import Argument, Assumption, ClaimVerdict, Flip, Stance
+from locales.translator import Translator
+
+_SIDES: dict[str, Stance] = {
+    "true": "for",
+    "leans_true": "for",
+    "leans_false": "against",
+    "false": "against",
+}
+
+
+def tag(id_: str) -> str:
+    return "#" + clip(id_, 12)
+
+
+def tags(ids: Iterable[str], t: Translator) -> str:
+    return some(map(tag, ids), 24, t)
+
+
+def statement(verdict: ClaimVerdict) -> str:
+    return verdict.claim or verdict.text
+
+
+def under(verdict: ClaimVerdict, parent: str | None) -> list[Argument]:
+    return [argument for argument in verdict.arguments if argument.parent == parent]
+
+
+def side(verdict: ClaimVerdict, stance: Stance) -> list[Argument]:
+    """The arguments aimed at the claim itself, weightiest first."""
+    return [argument for argument in under(verdict, None) if argument.stance == stance]
+
+
+def winning_side(verdict: ClaimVerdict) -> Stance | None:
+    return _SIDES.get(verdict.outcome)
+
+
+def leading_argument(verdict: ClaimVerdict) -> Argument | None:
+    stance = winning_side(verdict)
+    return next(iter(side(verdict, stance)), None) if stance else None
+
+
+def rebuttal(verdict: ClaimVerdict, argument: Argument) -> Argument | None:
+    return next((each for each in verdict.arguments if each.id == argument.rebuttal), None)
+
+
+def stance_name(argument: Argument, t: Translator) -> str:
+    if argument.parent is None:
+        return t(f"card.stance.{argument.stance}")
+    return t(f"card.reply.{argument.stance}")
+
+
+def authors(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: int = 50) -> str:
+    """Where one model played every role, the roles are what tells the authors apart."""
+    if argument.person:
+        return t("card.added_by", person=clip(argument.person, 24))
+    if len(verdict.models) == 1 and argument.roles:
+        return some((clip(role, 32) for role in argument.roles), limit, t)
+    return some(map(model_name, argument.models), limit, t)
+
+
+def credit(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: int = 50) -> str:
+    """Its weight and authors, and what it rests on where that differs between arguments."""
+    notes = [t("card.weight", weight=weight(argument.strength, t))]
+    notes.append(authors(verdict, argument, t, limit))
+    if argument.source:
+        notes.append(t("card.from_source"))
+    elif not argument.person and any(each.source for each in verdict.arguments):
+        notes.append(t("card.from_memory"))
+    return " · ".join(filter(None, notes))
+
+
+def citation_line(source: Citation, t: Translator, limit: int) -> Line:
+    return line(
+        f"📄 {t('card.according_to')} ",
+        link(clip(source.title, limit // 3) or t("card.no_title"), source.url),
+        f" ({_day(source.date, t)}): " if source.date else ": ",
+        italic(t("card.quoted", text=clip(source.quote, limit))),
+    )
+
+
+def assumption_line(assumption: Assumption, t: Translator, limit: int) -> Line:
+    arguments = f" ({tags(assumption.arguments, t)})" if assumption.arguments else ""
+    text = f" {clause(assumption.text, limit)}{arguments}."
+    if assumption.settled_by:
+        text += " " + t("card.settled_by", text=clip(assumption.settled_by, limit))
+    return line(bold(t(f"card.assumption.{assumption.why}")), text)
+
+
+def flip_line(flip: Flip, t: Translator) -> Line:
+    arguments = tags(flip.arguments, t)
+    if flip.action == "reweigh" and flip.score is not None:
+        return line(t("card.flip.reweigh", arguments=arguments, weight=weight(flip.score, t)))
+    return line(t("card.flip.strike", arguments=arguments))
+
+
+def _day(text: str, t: Translator) -> str:
+    try:
+        return t.date(date.fromisoformat(text[:10]))
+    except ValueError:
+        return clip(text, 20)

@@ -1,0 +1,138 @@
+"""The body of a claim's card."""
+
+from bot.cards import arguments as tree
+from bot.cards.card import Line, bold, line
+from bot.cards.caveats import claim_marks
+from bot.cards.fit import Need, Part
+from bot.cards.listing import outcome_label
+from bot.cards.text import clip, italic
+from engine.marge.verdict import Argument, ClaimVerdict, Stance
+from locales.translator import Translator
+
+_SHORT, _FULL = 110, 260
+
+
+def claim_body(verdict: ClaimVerdict, t: Translator) -> list[Part]:
+    if verdict.parts:
+        room = 160 // len(verdict.parts)
+        return [_one_of_several(part, room, t) for part in verdict.parts]
+    if verdict.outcome == "not_checkable":
+        return [{Need.ALWAYS: next_step(verdict, t, 200)}]
+    winner = tree.winning_side(verdict)
+    stances: list[Stance] = ["against", "for"] if winner == "against" else ["for", "against"]
+    parts = [_why_without_argument(verdict, t)]
+    for stance in stances:
+        parts += _side(verdict, stance, t)
+    parts.append(_added(verdict, t))
+    if verdict.outcome != "unreliable":
+        parts += [{Need.FIRST: [()]} if verdict.assumptions or verdict.flip else {}]
+        parts += _doubts(verdict, t)
+    return parts
+
+
+def claim_footnotes(verdict: ClaimVerdict, t: Translator) -> list[str]:
+    notes = []
+    if tree.winning_side(verdict) and len(verdict.models) > 1 and not verdict.parts:
+        notes.append(t("card.models_agree", agreeing=verdict.agreeing, total=len(verdict.models)))
+    everything = [each for claim in verdict.parts or [verdict] for each in claim.arguments]
+    if everything and not any(argument.source for argument in everything):
+        notes.append(t("card.all_from_memory"))
+    return notes
+
+
+def next_step(verdict: ClaimVerdict, t: Translator, limit: int) -> list[Line]:
+    if verdict.obstacle is None:
+        return []
+    step = clip(verdict.obstacle.next_step, limit) or t(f"card.next.{verdict.obstacle.reason}")
+    return [line(bold(t("card.next_step")), f" {step}")]
+
+
+def _argument(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: int) -> Line:
+    is_why = argument is tree.leading_argument(verdict)
+    name = t("card.why") if is_why else tree.stance_name(argument, t) + ":"
+    credit = tree.credit(verdict, argument, t)
+    if limit == _FULL and (against := tree.rebuttal(verdict, argument)):
+        credit += " · " + t("card.countered_by", argument=tree.tag(against.id))
+    return line(
+        bold(f"{'↳ ' if argument.parent else ''}{name} {tree.tag(argument.id)}"),
+        f" {clip(argument.text, limit)} ",
+        italic(f"({credit})"),
+    )
+
+
+def _why_without_argument(verdict: ClaimVerdict, t: Translator) -> Part:
+    if verdict.outcome == "unreliable" or tree.leading_argument(verdict):
+        return {}
+    key = "card.why_disputed" if verdict.outcome == "disputed" else "card.why_estimate"
+    return {Need.FIRST: [line(bold(t("card.why")), " " + t(key))]}
+
+
+def _side(verdict: ClaimVerdict, stance: Stance, t: Translator) -> list[Part]:
+    """The side's best argument with its source and its rebuttal, then the runners-up."""
+    ranked = tree.side(verdict, stance)
+    if not ranked:
+        return []
+    best, *rest = ranked
+    forms: dict[Need, list[Line]] = {}
+    for need, limit in ((Need.FIRST, _SHORT), (Need.SECOND, _FULL)):
+        forms[need] = [_argument(verdict, best, t, limit)]
+        if best.source:
+            forms[need].append(tree.citation_line(best.source, t, _SHORT))
+    against = tree.rebuttal(verdict, best)
+    if against and against.parent == best.id and against.id not in _just_added(verdict):
+        forms[Need.THIRD] = [*forms[Need.SECOND], _argument(verdict, against, t, _FULL)]
+    others = [_argument(verdict, each, t, _FULL) for each in rest[:2]]
+    return (
+        [forms, {Need.THIRD: others[:1], Need.SPARE: others}] if not _crowded(verdict) else [forms]
+    )
+
+
+def _just_added(verdict: ClaimVerdict) -> list[str]:
+    changes = verdict.revision.changes if verdict.revision else []
+    return [change.subject for change in changes if change.action == "added"]
+
+
+def _crowded(verdict: ClaimVerdict) -> bool:
+    """A person's new argument takes the place of the runners-up."""
+    return bool(_just_added(verdict))
+
+
+def _added(verdict: ClaimVerdict, t: Translator) -> Part:
+    shown = [*tree.side(verdict, "for")[:1], *tree.side(verdict, "against")[:1]]
+    added = [each for each in verdict.arguments if each.id in _just_added(verdict)]
+    return {
+        Need.FIRST: [_argument(verdict, each, t, _SHORT) for each in added if each not in shown]
+    }
+
+
+def _doubts(verdict: ClaimVerdict, t: Translator) -> list[Part]:
+    assumptions = {
+        need: [tree.assumption_line(each, t, limit) for each in verdict.assumptions[:shown]]
+        for need, shown, limit in ((Need.FIRST, 1, 90), (Need.THIRD, 1, 200), (Need.SPARE, 2, 200))
+    }
+    return [assumptions, {Need.FIRST: [tree.flip_line(verdict.flip, t)] if verdict.flip else []}]
+
+
+def _one_of_several(part: ClaimVerdict, room: int, t: Translator) -> Part:
+    marks = claim_marks(part, t)
+    if part.outcome == "not_checkable" and part.obstacle:
+        marks.insert(0, t(f"card.obstacle.{part.obstacle.reason}"))
+
+    def title(limit: int) -> Line:
+        return line(
+            bold(f"{outcome_label(part.outcome, t)}:"),
+            f" {clip(tree.statement(part), limit)}",
+            *([" ", italic(f"({', '.join(marks)})")] if marks else []),
+        )
+
+    def why(limit: int) -> list[Line]:
+        if leading := tree.leading_argument(part):
+            return [_argument(part, leading, t, limit)]
+        return next_step(part, t, limit)
+
+    return {
+        Need.ALWAYS: [title(room)],
+        Need.FIRST: [title(_SHORT)],
+        Need.SECOND: [title(_SHORT), *why(_SHORT), ()],
+        Need.THIRD: [title(_FULL), *why(_FULL), ()],
+    }
