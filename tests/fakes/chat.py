@@ -22,6 +22,7 @@ class Shown:
     file: bytes | None = None
     only_for: int | None = None  # a toast or an ephemeral message
     earlier: list = field(default_factory=list)  # its texts before each edit
+    reply_to: str | None = None  # the id of the message that it answers
 
 
 class FakeChat(ABC):

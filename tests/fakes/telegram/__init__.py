@@ -1,0 +1,3 @@
+from tests.fakes.telegram.people import FakeTelegram
+
+__all__ = ["FakeTelegram"]
