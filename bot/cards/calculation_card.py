@@ -36,7 +36,7 @@ def calculation_footnotes(verdict: CalculationVerdict, t: Translator) -> list[st
         return [t("card.recomputed")]
     if verdict.outcome not in ("agreed", "majority"):
         return []
-    total = verdict.agreeing + len(verdict.dissent)
+    total = max(verdict.agents, verdict.agreeing + len(verdict.dissent))
     return [t("card.solutions_agree", agreeing=verdict.agreeing, total=total)]
 
 

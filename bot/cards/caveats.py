@@ -126,8 +126,10 @@ def _of_debate(verdict: CalculationVerdict, t: Translator) -> list[Part]:
     parts: list[Part] = []
     if len(verdict.models) == 1:
         parts.append({Need.ALWAYS: _warning(t("card.one_model"))})
-    if verdict.independent < verdict.agreeing:
+    outvoted = {position.agent for position in verdict.dissent}
+    final = verdict.rounds[-1].positions if verdict.rounds else []
+    if verdict.independent < len({each.model for each in final if each.agent not in outvoted}):
         key = "card.gave_way" if verdict.independent else "card.none_alone"
-        text = t(key, alone=verdict.independent, agreeing=verdict.agreeing)
+        text = t(key, count=verdict.independent)
         parts.append({Need.ALWAYS: _warning(text)})
     return parts
