@@ -11,6 +11,8 @@ ClaimOutcome = Literal[
     "true", "leans_true", "disputed", "leans_false", "false", "not_checkable", "unreliable"
 ]
 Stance = Literal["for", "against"]
+Field = Literal["medical", "legal", "tax"]
+Reason = Literal["opinion", "open_question", "private_data", "too_recent"]
 # Why a verdict only leans.
 Reservation = Literal[
     "panel_divided", "weak_arguments", "fragile", "members_missing", "one_model", "forecast"
@@ -30,6 +32,16 @@ class Argument(BaseModel):
     impact: float = 0  # the root's strength less what it would be without this argument
     rebuttal: str | None = None  # the id of its strongest attacker or opposite
     source: Citation | None = None
+    premise: str = ""  # what its author says it takes for granted
+    settled_by: str = ""  # what its author says would settle the matter
+
+
+class Judgement(BaseModel):
+    """What one seat of the panel made of the claim itself. `side` is None where it was unsure."""
+
+    model: str
+    role: str = ""
+    side: Stance | None
 
 
 class Assumption(BaseModel):
@@ -52,7 +64,7 @@ class Flip(BaseModel):
 class Obstacle(BaseModel):
     """Why a claim cannot be checked, and the models' suggestion for what to do next."""
 
-    reason: Literal["opinion", "open_question", "private_data", "too_recent"]
+    reason: Reason
     next_step: str = ""
 
 
@@ -64,11 +76,14 @@ class ClaimVerdict(BaseVerdict):
     strength: float = 0.5
     arguments: list[Argument] = []  # weightiest first
     unscored: list[str] = []  # arguments left out because the scorer failed on them
+    struck: list[str] = []  # ids that people have struck; they are never given out again
     assumptions: list[Assumption] = []
-    agreeing: int = 0  # how many of `models` take the verdict's side
+    judgements: list[Judgement] = []
+    agreeing: int = 0  # how many of `models` take the verdict's side; if disputed, the larger camp
     reservations: list[Reservation] = []
     flip: Flip | None = None
     obstacle: Obstacle | None = None
     forecast: bool = False
-    field: Literal["medical", "legal", "tax"] | None = None
+    needs_source: bool = False  # recent or private: it holds only according to the sources quoted
+    field: Field | None = None
     parts: list["ClaimVerdict"] = []  # one for each claim, where the message made several

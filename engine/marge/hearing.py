@@ -1,0 +1,176 @@
+"""The calls that grow one claim's tree, each started as early as its inputs allow."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Coroutine, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from engine.marge.mesh import Pair, merge, nominate
+from engine.marge.opinion import Opinion, Point, Reader
+from engine.marge.score import Scorer, attempt
+from engine.marge.seats import Seat, take_seats
+from engine.marge.verdict import Argument
+from engine.models.base import ModelError
+from engine.models.embeddings import EmbeddingError
+from engine.notice import Notice
+from engine.outcome import Absence
+from engine.progress import Progress, Stage
+from engine.run import Run
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A point, its author and its place in the tree."""
+
+    id: str
+    point: Point
+    seat: Seat
+    role: str
+    about: str  # the parent's text
+    parent: str | None = None
+
+    def scored(self, score: float) -> Argument:
+        return Argument(
+            id=self.id,
+            parent=self.parent,
+            stance=self.point.stance,
+            text=self.point.text,
+            models=[self.seat.model.name],
+            roles=[self.role] if self.role else [],
+            score=score,
+            source=self.point.source,
+            premise=self.point.premise,
+            settled_by=self.point.settled_by,
+        )
+
+
+class Hearing:
+    """Streamed lines only start calls early. Results are read from whole replies, in seat order."""
+
+    def __init__(self, claim: str, run: Run, place: str) -> None:
+        self.claim = claim
+        self.run = run
+        self.seats = take_seats(run)
+        self.scorer = Scorer(run, place)
+        self.failures: list[ModelError] = []
+        self.unscored: list[str] = []
+        self.notices: list[Notice] = []
+        self._place = place
+        self._background: list[asyncio.Task[Any]] = []
+        self._comparing: dict[object, asyncio.Task[dict[Pair, bool]]] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        for task in self._background:
+            task.cancel()
+        await asyncio.gather(*self._background, *self.scorer.stop(), return_exceptions=True)
+
+    @property
+    def missing(self) -> list[Absence]:
+        causes = {error.model: error.cause for error in reversed(self.failures)}
+        return [Absence(model=model, cause=causes[model]) for model in sorted(causes)]
+
+    def beside(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Run `work` until it ends or the hearing does."""
+        self._background.append(task := asyncio.create_task(work))
+        return task
+
+    async def argue(self, reader: Reader, *, eager: bool) -> list[Opinion | ModelError]:
+        """Each seat's opinion of the claim. `eager` scores each argument as it streams in."""
+        heard: list[Point] = []
+
+        def on_point(point: Point) -> None:
+            if eager and self.run.options.takes_shortcuts:
+                self.scorer.score(self.claim, point)
+                heard.append(point)
+                if len(heard) == len(self.seats) * reader.breadth:
+                    self._compare([(None, each) for each in heard])
+
+        place = f"{self._place}/argue"
+        calls = [attempt(seat.argue(place, reader, on_point)) for seat in self.seats]
+        return await self._count("arguing", calls)
+
+    async def argue_again(self, reader: Reader) -> list[Opinion | ModelError]:
+        """The same, over what a search has found."""
+        place = f"{self._place}/search"
+        calls = [attempt(seat.argue(place, reader, lambda _point: None)) for seat in self.seats]
+        return await asyncio.gather(*calls)
+
+    async def examine(self, targets: Sequence[tuple[str, str, Seat]]) -> list[Draft]:
+        """Arguments about each target: its id, its text and the seat that is to examine it."""
+
+        def on_point(about: str, point: Point) -> None:
+            if self.run.options.takes_shortcuts:
+                self.scorer.score(about, point)
+
+        place = f"{self._place}/examine"
+        calls = [
+            attempt(seat.examine(f"{place}/{id_}", self.claim, text, partial(on_point, text)))
+            for id_, text, seat in targets
+        ]
+        drafts = []
+        replies = await self._count("deepening", calls)
+        for (id_, text, seat), points in zip(targets, replies, strict=True):
+            if isinstance(points, ModelError):
+                self.failures.append(points)
+                continue
+            for index, point in enumerate(points):
+                drafts.append(Draft(f"{id_}.{index}", point, seat, seat.role, text, id_))
+        return drafts
+
+    async def score(self, drafts: Sequence[Draft]) -> list[Argument]:
+        """Score and mesh. An argument that the scorer fails on is left out, never guessed at."""
+        calls = [self.scorer.score(draft.about, draft.point) for draft in drafts]
+        comparing = self._compare([(draft.parent, draft.point) for draft in drafts])
+        arguments = []
+        for draft, score in zip(drafts, await self._count("scoring", calls), strict=True):
+            if isinstance(score, ModelError):
+                self.failures.append(score)
+                self.unscored.append(draft.point.text)
+            else:
+                arguments.append(draft.scored(score))
+        if not self.run.options.takes_shortcuts:
+            return arguments
+        return merge(arguments, await comparing if comparing else None)
+
+    def _compare(
+        self, points: Sequence[tuple[str | None, Point]]
+    ) -> asyncio.Task[dict[Pair, bool]] | None:
+        if not self.run.options.merges_paraphrases:
+            return None
+        key = frozenset((parent, point.stance, point.text) for parent, point in points)
+        if key not in self._comparing:
+            camps = defaultdict(list)
+            for parent, stance, text in key:
+                camps[parent, stance].append(text)
+            self._comparing[key] = self.beside(self._confirm(list(camps.values())))
+        return self._comparing[key]
+
+    async def _confirm(self, camps: Sequence[Sequence[str]]) -> dict[Pair, bool]:
+        try:
+            pairs = await nominate(camps, self.run.embedder) if self.run.embedder else []
+        except EmbeddingError as error:
+            self.notices.append(error.notice)
+            return {}
+        answers = await asyncio.gather(*(self.scorer.same(*pair) for pair in pairs))
+        return {pair: answer is True for pair, answer in zip(pairs, answers, strict=True)}
+
+    async def _count(self, stage: Stage, calls: Sequence[Awaitable[T]]) -> list[T]:
+        done = 0
+
+        async def counted(call: Awaitable[T]) -> T:
+            nonlocal done
+            result = await call
+            done += 1
+            self.run.report(Progress(stage=stage, done=done, total=len(calls)))
+            return result
+
+        if calls:
+            self.run.report(Progress(stage=stage, total=len(calls)))
+        return await asyncio.gather(*(self.beside(counted(call)) for call in calls))

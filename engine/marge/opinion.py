@@ -1,0 +1,162 @@
+"""Read a generator's reply: keyed lines, however they are decorated."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from engine.evidence.quotes import cite
+from engine.evidence.types import Citation, Passage
+from engine.marge.verdict import Field, Reason, Stance
+from engine.marge.wording import numbers_in, plain, sentence_key, tidy
+from engine.models.ask import UnreadableError
+
+_STANCES: dict[str, Stance] = {
+    **dict.fromkeys(("for", "pro", "support", "supports", "за"), "for"),
+    **dict.fromkeys(("against", "con", "attack", "attacks", "против"), "against"),
+}
+_SIDES: dict[str, Stance] = {
+    **dict.fromkeys(("true", "yes", "верно", "правда", "да"), "for"),
+    **dict.fromkeys(("false", "no", "not true", "неверно", "ложь", "нет"), "against"),
+}
+_REASONS: dict[str, Reason] = {
+    "opinion": "opinion",
+    "question": "open_question",
+    "open": "open_question",
+    "private": "private_data",
+    "recent": "too_recent",
+}
+_FIELDS: dict[str, Field] = {"medical": "medical", "legal": "legal", "tax": "tax"}
+_KEYS = {*_STANCES, "kind", "field", "claim", "next", "role", "verdict", "assumes"}
+_BLANK = {"", "none", "n a", "na", "omit", "нет"}
+
+_BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
+_KEYED = re.compile(
+    r"[#*_`\s]{0,8}(?:(?:arguments?|аргументы?) )?([^\W\d_]+)(?: ?\d)?[*_` ]{0,4}(?::|[—–-] |$)(.*)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Point:
+    """An argument as it was written, before it is scored."""
+
+    stance: Stance
+    text: str
+    source: Citation | None = None
+    premise: str = ""
+    settled_by: str = ""
+
+
+@dataclass(frozen=True)
+class Opinion:
+    points: tuple[Point, ...]
+    judged: bool = False  # whether it said what it thinks; `side` is None where it was unsure
+    side: Stance | None = None
+    role: str = ""
+    reason: Reason | None = None  # why memory alone cannot check the claim
+    next_step: str = ""
+    forecast: bool = False
+    field: Field | None = None
+    claims: tuple[str, ...] = ()  # the text restated: one claim, or each of several
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads replies about `subject`, which is a claim or an argument."""
+
+    subject: str
+    breadth: int
+    passages: Sequence[Passage] = ()
+    may_split: bool = False
+
+    def point(self, line: str) -> Point | None:
+        """One streamed line, where it is an argument by itself."""
+        return next(filter(None, (self._point(*entry) for entry in _entries(line))), None)
+
+    def points(self, reply: str) -> tuple[Point, ...]:
+        if found := self._points(reply):
+            return found
+        raise UnreadableError("write each argument on a line that starts with FOR: or AGAINST:")
+
+    def opinion(self, reply: str) -> Opinion:
+        entries = list(_entries(reply))
+        said = dict(reversed(entries))
+        kind = plain(said.get("kind", "")).split()
+        reason = next((_REASONS[word] for word in kind[:2] if word in _REASONS), None)
+        claims = self._claims([text for key, text in entries if key == "claim"])
+        several = self.may_split and kind[:1] == ["several"] and len(claims) > 1
+        points = self._points(reply) if reason or several else self.points(reply)
+        premise, _, settled_by = said.get("assumes", "").partition("|")
+        return Opinion(
+            points=tuple(
+                replace(
+                    point,
+                    premise=self._tidy(premise) if index == 0 else "",
+                    settled_by=self._tidy(settled_by),
+                )
+                for index, point in enumerate(points)
+            ),
+            judged="verdict" in said or not points,
+            side=_SIDES.get(plain(re.split(r"[.,(]| [-—–] ", said.get("verdict", ""))[0])),
+            role=self._tidy(said.get("role", ""))[:60],
+            reason=reason,
+            next_step=self._tidy(said.get("next", "")),
+            forecast="forecast" in kind[:2],
+            field=_FIELDS.get(plain(said.get("field", "")).partition(" ")[0]),
+            claims=claims if several or len(claims) == 1 else (),
+        )
+
+    def _points(self, reply: str) -> tuple[Point, ...]:
+        found: dict[str, Point] = {}
+        for entry in _entries(reply):
+            if len(found) < self.breadth and (point := self._point(*entry)):
+                found.setdefault(sentence_key(point.text), point)
+        return tuple(found.values())
+
+    def _point(self, key: str, line: str) -> Point | None:
+        if key not in _STANCES:
+            return None
+        text, *reference = (part.strip() for part in line.split(" | ", 2))
+        source = None
+        if len(reference) == 2:
+            source = cite(self.passages, reference[0].strip("[]()\"' "), reference[1])
+        text = self._tidy(text)
+        return Point(_STANCES[key], text, source) if " " in plain(text) else None
+
+    def _claims(self, lines: Sequence[str]) -> tuple[str, ...]:
+        """A retelling with a number that the person never wrote is not their claim."""
+        claims = tuple(dict.fromkeys(filter(None, map(self._tidy, lines))))
+        known = numbers_in(self._given) if claims else set()
+        if all(numbers_in(claim) <= known for claim in claims):
+            return claims
+        if self.may_split and len(claims) > 1:
+            raise UnreadableError("keep the numbers in each CLAIM exactly as the text has them")
+        return ()
+
+    def _tidy(self, text: str) -> str:
+        line = tidy(text, self._given)
+        return "" if plain(line) in _BLANK else line
+
+    @property
+    def _given(self) -> str:
+        return "\n".join([self.subject, *(f"{p.url}\n{p.text}" for p in self.passages)])
+
+
+def _entries(reply: str) -> Iterator[tuple[str, str]]:
+    """Keys and their texts. A key with no text is a heading for the lines under it."""
+    heading = None
+    for raw in reply.splitlines():
+        line = raw.strip()
+        bullet = _BULLET.match(line)
+        line = line[bullet.end() :] if bullet else line
+        keyed = _KEYED.match(line)
+        if keyed and keyed[1].lower() in _KEYS:
+            key, text = keyed[1].lower(), keyed[2].strip("*_` ")
+            heading = None if text else key
+            if text:
+                yield key, text
+        elif line.rstrip("*_ ").endswith(":") or line.startswith("#"):
+            heading = None
+        elif heading and line:
+            yield heading, line
+            heading = heading if bullet else None

@@ -1,0 +1,84 @@
+"""The scorer's calls: one statement, one argument or one pair at a time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import date
+from hashlib import sha256
+from typing import Any, TypeVar
+
+from engine.marge import tasks
+from engine.marge.labels import read_choice, read_score
+from engine.marge.opinion import Point
+from engine.models.ask import ask
+from engine.models.base import Call, Model, ModelError
+from engine.run import Run
+
+T = TypeVar("T")
+
+
+async def rate_statement(scorer: Model, statement: str, place: str, today: date) -> float:
+    """The scorer's own estimate that a statement is true. Raises ModelError."""
+    call = tasks.ESTIMATE.call(place, {"today": today.isoformat(), "statement": statement})
+    return await ask(scorer, call, read_score)
+
+
+def scoring_call(run: Run, place: str, parent: str, point: Point) -> Call:
+    data = tasks.setting(run)
+    if run.options.criteria:
+        data["criteria"] = run.options.criteria
+    data |= {"claim": parent, "stance": point.stance, "argument": point.text}
+    if point.source is None:
+        return tasks.SCORE.call(place, data)
+    source = ", ".join(filter(None, (point.source.title, point.source.url, point.source.date)))
+    call = tasks.SCORE.call(place, {**data, "source": source, "quote": point.source.quote})
+    return tasks.extended(call, tasks.QUOTED)
+
+
+async def attempt(call: Awaitable[T]) -> T | ModelError:
+    """A failed call as a value: one model's failure does not end a check."""
+    try:
+        return await call
+    except ModelError as error:
+        return error
+
+
+class Scorer:
+    """Starts each distinct call once, so that work begun on a streamed line is found later.
+
+    A call's place is a digest of what it asks, which no order of arrival can change.
+    """
+
+    def __init__(self, run: Run, place: str) -> None:
+        self._run = run
+        self._place = place
+        self._started: dict[str, asyncio.Task[Any]] = {}
+
+    def estimate(
+        self, claim: str, passages: Mapping[str, object]
+    ) -> asyncio.Task[float | ModelError]:
+        data = {**tasks.setting(self._run), **passages, "statement": claim}
+        return self._start(tasks.ESTIMATE.call(f"{self._place}/estimate", data), read_score)
+
+    def score(self, parent: str, point: Point) -> asyncio.Task[float | ModelError]:
+        place = self._place_of("score", parent, point.stance, point.text, repr(point.source))
+        return self._start(scoring_call(self._run, place, parent, point), read_score)
+
+    def same(self, first: str, second: str) -> asyncio.Task[bool | ModelError]:
+        a, b = sorted((first, second))
+        call = tasks.COMPARE.call(self._place_of("compare", a, b), {"a": a, "b": b})
+        return self._start(call, lambda reply: read_choice(reply, ("same", "different")) == "same")
+
+    def stop(self) -> list[asyncio.Task[Any]]:
+        """Cancel the calls whose answers turned out not to be needed."""
+        return [task for task in self._started.values() if task.cancel()]
+
+    def _place_of(self, kind: str, *texts: str) -> str:
+        return f"{self._place}/{kind}/{sha256(ascii(texts).encode()).hexdigest()[:16]}"
+
+    def _start(self, call: Call, read: Callable[[str], T]) -> asyncio.Task[T | ModelError]:
+        async def answer() -> T | ModelError:
+            return await attempt(ask(self._run.scorer, call, read))
+
+        if call.place not in self._started:
+            self._started[call.place] = asyncio.create_task(answer())
+        return self._started[call.place]

@@ -1,0 +1,35 @@
+"""Compare and tidy what models write."""
+
+import re
+
+_WORD = re.compile(r"\w+")
+_NUMBER = re.compile(r"\d+(?:[.,  ]\d+)*")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]{0,200})\]\(([^()\s]{1,500})\)")
+# A bare "Booking.com" is a name; with a path it is a link.
+_LINK = re.compile(r"://|^\W*www\.|\w\.(?:[a-z]{2,12}|рф)/\w", re.IGNORECASE)
+_AROUND = "()<>[].,;:!?\"'«»"
+
+MAX_SENTENCE = 400
+
+
+def plain(text: str) -> str:
+    """The words alone, for telling whether two texts are copies."""
+    return " ".join(_WORD.findall(text.casefold().replace("ё", "е")))
+
+
+def sentence_key(text: str) -> str:
+    """Equal only where case, spacing or a full stop is all that differs: signs may matter."""
+    return " ".join(text.casefold().split()).rstrip(".!")
+
+
+def numbers_in(text: str) -> set[str]:
+    return {re.sub(r"\D", "", number) for number in _NUMBER.findall(text)}
+
+
+def tidy(text: str, given: str) -> str:
+    """One line of bounded length, with no link that is not in what the model was `given`."""
+    words = _MARKDOWN_LINK.sub(r"\1 \2", text[: 4 * MAX_SENTENCE]).replace("**", "").split()
+    line = " ".join(
+        word for word in words if not _LINK.search(word) or word.strip(_AROUND) in given
+    )
+    return line if len(line) <= MAX_SENTENCE else line[: MAX_SENTENCE - 1].rsplit(" ", 1)[0] + "…"
