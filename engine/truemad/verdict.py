@@ -17,6 +17,7 @@ class Input(BaseModel):
     unit: str = ""
     origin: Literal["text", "source", "assumed", "changed"]
     trace: str = ""  # the number as typed, or its file and cell
+    ref: str = ""  # what it points at, which is the same in every agent's sheet
 
 
 class Step(BaseModel):
@@ -49,6 +50,8 @@ class PricedAssumption(BaseModel):
     other: Reading
     effect: str | None  # other less taken
     equal: bool = False  # the text supports both alike, so the headline gives both
+    sheet: Sheet | None = None  # the working of `other`
+    defensible: bool = True  # False where `other` is only what the outvoted hold
 
 
 class Answer(BaseModel):
@@ -59,6 +62,7 @@ class Answer(BaseModel):
     status: Literal["matches", "other_reading", "differs"]
     reason: str = ""  # the reading it is right under, or the step where it goes wrong
     slips: list[Slip] = []
+    precision: str = "1"  # the place of its last typed digit
 
 
 class Advice(BaseModel):
@@ -75,6 +79,8 @@ class Position(BaseModel):
     value: str | None
     unit: str = ""
     conclusion: str = ""  # where the answer is not a number
+    label: str = ""  # what the value is
+    sheet: Sheet | None = None  # kept for dissent only
 
 
 class Round(BaseModel):
@@ -95,7 +101,8 @@ class CalculationVerdict(BaseVerdict):
     answers: list[Answer] = []
     assumptions: list[PricedAssumption] = []  # largest effect first
     questions: list[str] = []  # inputs that the problem needs and does not give
+    agents: int = 0  # seats on the panel, with those that never answered
     agreeing: int = 0
-    independent: int = 0  # how many of those reached the value before seeing anyone else's
+    independent: int = 0  # distinct models among them that held it before seeing anyone else's
     dissent: list[Position] = []  # the outvoted; on a split, everyone
     rounds: list[Round] = []

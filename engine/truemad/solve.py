@@ -1,0 +1,72 @@
+"""The first round: one agent solves the problem with no one else's answer in sight."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Protocol, TypeVar
+
+from engine.models.ask import Task, UnreadableError, ask
+from engine.models.base import Call, Model, ModelError
+from engine.request import Language
+from engine.truemad.draft import read_draft
+from engine.truemad.givens import Givens
+from engine.truemad.solution import Solution, read_solution
+
+SOLVE = Task(
+    "engine.truemad",
+    "solve",
+    max_tokens=900,
+    examples=(
+        (
+            {
+                "language": "English",
+                "problem": "We bought 40 mugs at $5 and got 10% off. What did we pay?",
+                "numbers": {"n1": "40", "n2": "5 $", "n3": "10 %"},
+            },
+            "mugs = n1 | mugs\nprice = n2 | price\ndiscount = n3 | discount\n"
+            "full = mugs * price | before discount | $\n"
+            "result = full * (1 - discount / 100) | paid in all | $",
+        ),
+    ),
+)
+
+
+class Flawed(Protocol):
+    @property
+    def flaw(self) -> str: ...
+
+
+F = TypeVar("F", bound=Flawed)
+
+
+async def ask_to_mend(model: Model, call: Call, read: Callable[[str], F]) -> F:
+    """A side formula that fails goes back to its author too, but never costs the main answer."""
+    usable: list[F] = []
+
+    def strictly(reply: str) -> F:
+        usable.append(read(reply))
+        if usable[-1].flaw:
+            raise UnreadableError(usable[-1].flaw)
+        return usable[-1]
+
+    try:
+        return await ask(model, call, strictly)
+    except ModelError:
+        if not usable:
+            raise
+        return usable[-1]
+
+
+async def solve(model: Model, givens: Givens, place: str, **manner: str) -> Solution:
+    call = SOLVE.call(place, {**givens.data, **manner})
+    return await ask_to_mend(model, call, lambda reply: read_solution(read_draft(reply), givens))
+
+
+async def solve_alone(model: Model, problem: str, place: str, language: Language) -> Decimal | None:
+    """None where the model cannot write a sheet that gives a number. A failed call raises."""
+    try:
+        value = (await solve(model, Givens(problem, language), place)).result.value
+    except ModelError as error:
+        if error.cause not in ("unreadable", "cut_off"):
+            raise
+        return None
+    return None if value is None else Decimal(value)

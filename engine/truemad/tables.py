@@ -1,0 +1,132 @@
+"""Tables in a sheet. Agents see an outline and a few rows; code works over all of them."""
+
+import heapq
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from engine.arithmetic import FormulaError, evaluate, names_in
+from engine.evidence.types import Cell, Table
+from engine.truemad.words import stems
+
+_SHOWN_ROWS = 12
+_SHOWN_COLUMNS = 100
+_SHOWN_CHARACTERS = 60
+_MAX_GROUPS = 8
+_STEM_LENGTH = 5
+
+
+@dataclass(frozen=True)
+class Column:
+    table: Table
+    index: int
+    group: str | None = None  # where set, the column is 1 in rows with this text and 0 elsewhere
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [row[self.index] for row in self.table.rows]
+
+    @property
+    def heading(self) -> str:
+        heading = self.table.columns[self.index]
+        return heading if self.group is None else f"{heading} = {self.group}"
+
+    @property
+    def span(self) -> str:
+        rows = self.table.rows
+        span = f"{rows[0][self.index].address}:{rows[-1][self.index].address}"
+        return span if self.group is None else f'({span} = "{self.group}")'
+
+    @property
+    def unread(self) -> int:
+        """Cells that hold words where a number belongs."""
+        worded = (c for c in self.cells if c.number is None and any(map(str.isalnum, c.text)))
+        return 0 if self.group is not None else sum(1 for _ in worded)
+
+    def value(self, row: Sequence[Cell]) -> Fraction:
+        cell = row[self.index]
+        return Fraction(cell.number or 0 if self.group is None else cell.text == self.group)
+
+
+class Tables:
+    """In the first table `t1_C` is a column, `t1_C7` a cell and `t1_A_2` a group of rows."""
+
+    def __init__(self, tables: Sequence[Table], problem: str) -> None:
+        self.columns: dict[str, Column] = {}
+        self._tables = {f"t{n}": table for n, table in enumerate(tables, 1) if table.rows}
+        self._cells: dict[str, tuple[Cell, Column]] = {}
+        self._totals: dict[str, Fraction] = {}
+        self.outline = [self._outline(ref, table, problem) for ref, table in self._tables.items()]
+
+    def cell(self, ref: str) -> tuple[Cell, Column] | None:
+        """Only cells that agents were shown: any other would be a guess at what it holds."""
+        return self._cells.get(ref)
+
+    def total(self, formula: str) -> Fraction:
+        """Rows that are blank in every column used are left out; other blanks count as zero."""
+        if formula not in self._totals:
+            used = {name: self.columns[name] for name in names_in(formula)}
+            table, *others = (column.table for column in used.values())
+            if any(other is not table for other in others):
+                raise FormulaError("columns of different tables cannot be mixed row by row")
+            numeric = [column.index for column in used.values() if column.group is None]
+            rows = [
+                row
+                for row in table.rows
+                if not numeric or any(row[index].number is not None for index in numeric)
+            ]
+            values = {name: [column.value(row) for row in rows] for name, column in used.items()}
+            self._totals[formula] = evaluate(formula, values)
+        return self._totals[formula]
+
+    def used_by(self, formula: str) -> list[Column]:
+        return [self.columns[name] for name in re.findall(r"\w+", formula) if name in self.columns]
+
+    def trace(self, formula: str) -> str:
+        """As a spreadsheet would have it: "sales.csv: sum(C2:C900)"."""
+        spans = re.sub(
+            r"\w+", lambda w: self.columns[w[0]].span if w[0] in self.columns else w[0], formula
+        )
+        return f"{self.used_by(formula)[0].table.title}: {spans}"
+
+    def _outline(self, ref: str, table: Table, problem: str) -> dict[str, object]:
+        columns: dict[str, Column] = {}
+        for index, cell in enumerate(table.rows[0][:_SHOWN_COLUMNS]):
+            columns |= _usable(f"{ref}_{cell.address.rstrip('0123456789')}", Column(table, index))
+        self.columns |= columns
+        sample = []
+        for row in _telling_rows(table, problem):
+            shown = {}
+            for index, cell in enumerate(row[:_SHOWN_COLUMNS]):
+                if cell.number is not None:
+                    self._cells[f"{ref}_{cell.address}"] = cell, Column(table, index)
+                    shown[f"{ref}_{cell.address}"] = f"{cell.number:f} {cell.unit}".strip()
+                elif cell.text:
+                    shown[table.columns[index][:_SHOWN_CHARACTERS]] = cell.text[:_SHOWN_CHARACTERS]
+            sample.append(shown)
+        headings = {name: col.heading[: 2 * _SHOWN_CHARACTERS] for name, col in columns.items()}
+        return {"title": table.title, "rows": len(table.rows), "columns": headings, "some": sample}
+
+
+def _usable(ref: str, column: Column) -> dict[str, Column]:
+    """A column of numbers as it is; one of a few repeated words as a group for each."""
+    filled = [cell for cell in column.cells if cell.text]
+    if filled and 2 * sum(cell.number is not None for cell in filled) >= len(filled):
+        return {ref: column}
+    groups = dict.fromkeys(cell.text for cell in filled)
+    if len(groups) > _MAX_GROUPS or len(groups) == len(filled):
+        return {}
+    return {f"{ref}_{n}": Column(column.table, column.index, g) for n, g in enumerate(groups, 1)}
+
+
+def _telling_rows(table: Table, problem: str) -> list[Sequence[Cell]]:
+    """Rows that the problem mentions, or else the first ones."""
+    wanted = {stem[:_STEM_LENGTH] for stem in stems(problem) if len(stem) > 2}
+
+    def mentions(index: int) -> int:
+        text = " ".join(cell.text for cell in table.rows[index]).casefold().replace("ё", "е")
+        return sum(stem in text for stem in wanted)
+
+    picked = heapq.nlargest(_SHOWN_ROWS, range(len(table.rows)), key=mentions)
+    return [table.rows[index] for index in sorted(picked)]
