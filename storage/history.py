@@ -1,4 +1,7 @@
-"""Stored verdicts. Every function takes the chat, so that no id opens another chat's verdict."""
+"""Stored verdicts. Every function takes the chat, so that no id opens another chat's verdict.
+
+A chat of None means all of them. It is for the operator's terminal, which has the file anyway.
+"""
 
 import json
 from dataclasses import dataclass
@@ -15,6 +18,7 @@ LARGEST_ID = 2**63 - 1
 @dataclass(frozen=True)
 class Record:
     verdict: Verdict
+    chat: str
     author: str
     request: str | None  # what its caller stored in order to ask again
 
@@ -66,31 +70,36 @@ def save(
     return saved
 
 
-def _verdict(id_: int, document: str) -> Verdict:
-    verdict = verdict_from_json(document)
-    verdict.id = id_
-    return verdict
+def _where(**wanted: str | None) -> str:
+    return " AND ".join(f"{name} = :{name}" for name in wanted if wanted[name] is not None) or "1"
 
 
-def load(db: Database, chat: str, id_: int) -> Record | None:
+def _records(db: Database, chat: str | None, clause: str, **values: object) -> list[Record]:
+    rows = db.execute(
+        "SELECT id, document, chat, author, request FROM verdicts"
+        f" WHERE {_where(chat=chat)} AND {clause}",
+        {"chat": chat, **values},
+    )
+    records = []
+    for id_, document, *rest in rows:
+        verdict = verdict_from_json(document)
+        verdict.id = id_
+        records.append(Record(verdict, *rest))
+    return records
+
+
+def load(db: Database, chat: str | None, id_: int) -> Record | None:
     if not 0 < id_ <= LARGEST_ID:
         return None
-    row = db.execute(
-        "SELECT document, author, request FROM verdicts WHERE id = ? AND chat = ?", [id_, chat]
-    ).fetchone()
-    return Record(_verdict(id_, row[0]), row[1], row[2]) if row else None
+    return next(iter(_records(db, chat, "id = :id", id=id_)), None)
 
 
-def earlier(db: Database, chat: str, fingerprint: str) -> Verdict | None:
-    row = db.execute(
-        "SELECT id, document FROM verdicts WHERE chat = ? AND fingerprint = ?"
-        " ORDER BY id DESC LIMIT 1",
-        [chat, fingerprint],
-    ).fetchone()
-    return _verdict(*row) if row else None
+def earlier(db: Database, chat: str, fingerprint: str) -> Record | None:
+    clause = "fingerprint = :fingerprint ORDER BY id DESC LIMIT 1"
+    return next(iter(_records(db, chat, clause, fingerprint=fingerprint)), None)
 
 
-def page(db: Database, chat: str, query: Query, limit: int, offset: int = 0) -> list[Entry]:
+def page(db: Database, chat: str | None, query: Query, limit: int, offset: int = 0) -> list[Entry]:
     """Newest first."""
     select = "SELECT id, outcome, text, created_at FROM verdicts"
     if query.words.strip():
@@ -101,9 +110,8 @@ def page(db: Database, chat: str, query: Query, limit: int, offset: int = 0) -> 
         )
     else:
         wanted = {"chat": chat, "kind": query.kind, "outcome": query.outcome}
-        where = " AND ".join(f"{column} = :{column}" for column in wanted if wanted[column])
         rows = db.execute(
-            f"{select} WHERE {where} ORDER BY id DESC LIMIT :limit OFFSET :offset",
+            f"{select} WHERE {_where(**wanted)} ORDER BY id DESC LIMIT :limit OFFSET :offset",
             {**wanted, "limit": limit, "offset": offset},
         )
     return [
@@ -111,13 +119,9 @@ def page(db: Database, chat: str, query: Query, limit: int, offset: int = 0) -> 
     ]
 
 
-def batch(db: Database, chat: str, after: int, limit: int = 100) -> list[Verdict]:
+def batch(db: Database, chat: str | None, after: int, limit: int = 100) -> list[Record]:
     """Oldest first, a few at a time, so that an export holds up nothing else."""
-    rows = db.execute(
-        "SELECT id, document FROM verdicts WHERE chat = ? AND id > ? ORDER BY id LIMIT ?",
-        [chat, after, limit],
-    )
-    return [_verdict(*row) for row in rows]
+    return _records(db, chat, "id > :after ORDER BY id LIMIT :limit", after=after, limit=limit)
 
 
 def mark(db: Database, id_: int, person: str, is_right: bool) -> None:

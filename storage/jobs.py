@@ -31,11 +31,19 @@ _COLUMNS = ", ".join(field.name for field in fields(Job))
 
 
 def admit(
-    db: Database, job: Job, person: str, daily: Mapping[usage.Scope, int], queue_limit: int
+    db: Database,
+    job: Job,
+    person: str,
+    daily: Mapping[usage.Scope, int],
+    queue_limit: int,
+    *,
+    once: bool = False,
 ) -> bool:
     """Count and store in one transaction, so limits hold. False if it was admitted before."""
     if usage.is_known(db, job.id):
         return False
+    if once and _is_waiting(db, job):
+        raise ArbiterError("storage.already_running")
     for scope, limit in daily.items():
         if usage.checks_today(db, scope, person if scope == "person" else job.chat) >= limit:
             raise ArbiterError(f"storage.limit.{scope}", limit=limit)
@@ -59,10 +67,10 @@ def unfinished(db: Database) -> list[Job]:
     return [Job(*row) for row in rows]
 
 
-def is_waiting(db: Database, chat: str, fingerprint: str) -> bool:
+def _is_waiting(db: Database, job: Job) -> bool:
     row = db.execute(
         "SELECT 1 FROM jobs WHERE chat = ? AND fingerprint = ? AND state = 'waiting'",
-        [chat, fingerprint],
+        [job.chat, job.fingerprint],
     ).fetchone()
     return row is not None
 

@@ -18,8 +18,9 @@ def _chat_token(chat: str) -> str:
     return "c" + hashlib.sha256(chat.encode()).hexdigest()[:24]
 
 
-def _scope(chat: str, *filters: str | None) -> list[str]:
-    return [_chat_token(chat), *(name.replace("_", "") for name in filters if name)]
+def _scope(chat: str | None, *filters: str | None) -> list[str]:
+    tokens = [name.replace("_", "") for name in filters if name]
+    return tokens if chat is None else [_chat_token(chat), *tokens]
 
 
 def _all_of(column: str, tokens: Sequence[str]) -> str:
@@ -41,13 +42,18 @@ def index(db: Database, chat: str, verdict: Verdict) -> None:
 
 
 def find(
-    db: Database, chat: str, words: str, filters: Sequence[str | None], limit: int, offset: int
+    db: Database,
+    chat: str | None,
+    words: str,
+    filters: Sequence[str | None],
+    limit: int,
+    offset: int,
 ) -> list[int]:
     wanted = stems(words)[:_MOST_WORDS]
     if not wanted:
         return []
-    query = f"{_all_of('scope', _scope(chat, *filters))} AND {_all_of('words', wanted)}"
-    return _newest(db, query, limit, offset)
+    terms = (_all_of("scope", _scope(chat, *filters)), _all_of("words", wanted))
+    return _newest(db, " AND ".join(filter(None, terms)), limit, offset)
 
 
 def similar(db: Database, chat: str, text: str, before: int) -> int | None:

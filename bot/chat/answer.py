@@ -1,0 +1,76 @@
+"""Store what came of a check, and word it as a card."""
+
+from dataclasses import replace
+
+from sqlite_utils import Database
+
+from bot.cards.card import Button, Card, line, worded
+from bot.chat.card_buttons import verdict_card
+from bot.chat.ticket import Ticket
+from bot.jobs.order import Result
+from engine.notice import Notice
+from engine.verdict import Verdict
+from locales.translator import Translator
+from storage import chats, history, jobs, search, usage
+from storage.jobs import Job
+
+CANCELLED = "chat.cancelled"
+_MERE_TALK = ("claim.not_a_contest", "calculation.not_a_change")
+
+
+def settle(db: Database, job_id: str, ticket: Ticket, result: Result, counted: bool) -> Job | None:
+    """Return the decided job; None where it was deleted meanwhile."""
+    usage.record(db, job_id, result.usage, counted=counted)
+    if (job := jobs.load(db, job_id)) is None:
+        return None
+    verdict = result.verdict
+    if verdict:
+        original = history.load(db, job.chat, job.revises) if job.revises else None
+        verdict = history.save(
+            db,
+            job.chat,
+            ticket.person.id,
+            verdict,
+            request=original.request if original else ticket.question.model_dump_json(),
+            fingerprint=job.fingerprint if _is_complete(verdict) else None,
+        )
+    jobs.decide(db, job.id, verdict.id if verdict else None, result.failure)
+    return jobs.load(db, job.id)
+
+
+def close(db: Database, job: Job, messages: list[str | None], keep_for_retry: bool) -> None:
+    """After delivery. A reply to any of `messages` is from now on about the job's verdict."""
+    current = jobs.load(db, job.id) or job  # the chat may have moved
+    for message in filter(None, messages):
+        chats.set_subject(db, current.chat, message, chats.Subject(verdict=job.verdict))
+    (jobs.keep_for_retry if keep_for_retry else jobs.remove)(db, job.id)
+
+
+def _is_complete(verdict: Verdict) -> bool:
+    """Only such a verdict is given again: a second try may well do better than the others."""
+    unread = any(source.problem for source in verdict.sources)
+    return not (verdict.missing or verdict.revision or unread or verdict.outcome == "unreliable")
+
+
+def answer_card(db: Database, job: Job, ticket: Ticket) -> Card | None:
+    """None where there is nothing to say."""
+    t = Translator(ticket.language)
+    if job.failure:
+        return _failure_card(job, Notice.model_validate_json(job.failure), ticket, t)
+    if not job.verdict or not (record := history.load(db, job.chat, job.verdict)):
+        return None
+    verdict = record.verdict
+    t = Translator(verdict.language)  # a picture or a recording tells its language only when read
+    similar = None if job.revises else search.similar(db, job.chat, verdict.text, job.verdict)
+    if similar is None:
+        return verdict_card(verdict, t)
+    return verdict_card(verdict, t, Button(t("chat.button.similar", id=similar), f"open:{similar}"))
+
+
+def _failure_card(job: Job, failure: Notice, ticket: Ticket, t: Translator) -> Card | None:
+    if failure.key in _MERE_TALK:
+        return None if ticket.overheard else Card([line(worded(failure, t))])
+    card = Card([line(worded(failure, t))], [[Button(t("chat.button.retry"), f"retry:{job.id}")]])
+    if failure.key == CANCELLED:
+        return card
+    return replace(card, lines=[line(t("chat.failed")), *card.lines])

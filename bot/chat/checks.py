@@ -1,0 +1,201 @@
+"""See each check through, from its admission to the delivery of its answer."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import structlog
+
+from bot.cards.card import Card, line
+from bot.chat import answer
+from bot.chat.attachments import fetched
+from bot.chat.courier import Courier
+from bot.chat.messenger import UndeliverableError
+from bot.chat.ticket import Ticket
+from bot.chat.waiting import show_progress
+from bot.failure import for_chat
+from bot.jobs.dispatcher import Dispatcher, Watch
+from bot.jobs.order import Order, Result
+from bot.ops import metrics
+from bot.ops.scrub import scrub
+from bot.settings.app import Settings
+from bot.tasks import Tasks
+from engine.notice import ArbiterError, notice
+from engine.outcome import Usage
+from locales.translator import Translator
+from storage import history, jobs, usage
+from storage.database import StorageError, Store
+from storage.erase import Erased
+from storage.jobs import Job
+
+T = TypeVar("T")
+
+_CHAT_SHARE = 4  # one chat may run a quarter of the checks that can run at once
+_STORAGE_PAUSE = 2
+_TIDY_PAUSE = 5
+_LETTING_GO = 2  # seconds in which a worker drops what it holds of an ended job
+
+log = structlog.get_logger()
+
+
+class Checks:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        dispatcher: Dispatcher,
+        courier: Courier,
+        tasks: Tasks,
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._dispatcher = dispatcher
+        self._courier = courier
+        self._tasks = tasks
+        self._watches: dict[str, Watch] = {}
+        self._open_by_chat: Counter[str] = Counter()
+        self._seats: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def resume(self) -> None:
+        for job in await self._store.read(jobs.unfinished):
+            ticket = Ticket.model_validate_json(job.ticket)
+            # The jobs of a messenger that is switched off wait for its return.
+            if ticket.place.messenger in self._courier.messengers:
+                self._follow(job, ticket, resumed=True)
+
+    async def start(self, job: Job, ticket: Ticket, *, once: bool = False) -> None:
+        """Raises ArbiterError at a limit and, with `once`, where the same check is running."""
+        daily: dict[usage.Scope, int] = {
+            "person": self._settings.daily_per_person,
+            "chat": self._settings.daily_per_chat,
+            "total": self._settings.daily_total,
+        }
+        limit = self._settings.queue_limit
+        if await self._store.write(jobs.admit, job, ticket.person.id, daily, limit, once=once):
+            log.info("check_admitted", job=job.id, chat=job.chat)
+            self._follow(job, ticket, resumed=False)
+
+    def cancel(self, job: str) -> bool:
+        """False where it has ended already."""
+        watch = self._watches.get(job)
+        if watch is None or watch.result.done():
+            return False
+        spent = watch.status.usage if watch.status else Usage()
+        watch.result.set_result(Result(failure=notice(answer.CANCELLED), usage=spent))
+        return True
+
+    async def purge(self, erased: Erased) -> None:
+        """Take deleted text out of the queue, the journal and the files' write-ahead logs."""
+        for job in erased.jobs:
+            self.cancel(job)
+        await self._dispatcher.sweep()
+        await scrub(self._settings.data_dir)
+        self._tasks.spawn(scrub(self._settings.data_dir, after=_LETTING_GO))
+
+    def _follow(self, job: Job, ticket: Ticket, *, resumed: bool) -> None:
+        if job.state == "decided":
+            self._tasks.spawn(self._deliver(job, ticket, job.message))
+            return
+        # Watched from this moment, or the dispatcher would sweep a resumed job away.
+        watching = ExitStack()
+        watch = self._watches[job.id] = watching.enter_context(self._dispatcher.watch(job.id))
+        watching.callback(self._watches.pop, job.id)
+        watching.enter_context(metrics.OPEN_CHECKS.track_inprogress())
+        self._tasks.spawn(self._see_through(job, ticket, watch, watching, resumed))
+
+    async def _see_through(
+        self, job: Job, ticket: Ticket, watch: Watch, watching: ExitStack, resumed: bool
+    ) -> None:
+        started = time.monotonic()
+        showing = self._tasks.spawn(self._show(job, ticket, watch))
+        with watching:
+            running = self._tasks.spawn(self._run(job, ticket, watch, resumed))
+            result = await asyncio.shield(watch.result)
+            running.cancel()
+            # What asked no model is given back; a cancelled check may have calls in flight.
+            cancelled = result.failure == notice(answer.CANCELLED)
+            counted = bool(result.usage.calls) or (cancelled and not watch.position)
+            decided = await _persistently(
+                partial(self._store.write, answer.settle, job.id, ticket, result, counted)
+            )
+        metrics.count_result(result, time.monotonic() - started)
+        log.info("check_ended", job=job.id, failure=result.failure and result.failure.key)
+        message = await showing
+        if decided:
+            await self._deliver(decided, ticket, message)
+        elif message:
+            await self._tidy(ticket, message, Translator(ticket.language)("chat.deleted"))
+
+    async def _show(self, job: Job, ticket: Ticket, watch: Watch) -> str | None:
+        async def remember(message: str) -> None:
+            with suppress(StorageError):  # without it, a restart only sends a new message
+                await self._store.write(jobs.set_message, job.id, message)
+
+        with suppress(UndeliverableError):
+            return await show_progress(self._courier, job.id, ticket, watch, job.message, remember)
+        return None
+
+    async def _run(self, job: Job, ticket: Ticket, watch: Watch, resumed: bool) -> None:
+        share = max(1, self._settings.concurrent_checks // _CHAT_SHARE)
+        seats = self._seats.setdefault(job.chat, asyncio.Semaphore(share))
+        self._open_by_chat[job.chat] += 1
+        ahead = self._open_by_chat[job.chat]
+        watch.position = max(0, ahead - share)
+        try:
+            async with seats:
+                watch.position = 0
+                if not (resumed and await self._dispatcher.queue.holds(job.id)):
+                    order = await self._order(job, ticket)
+                    # A chat's first check goes ahead of a busy chat's tenth.
+                    await self._dispatcher.queue.submit(job.id, order, priority=ahead)
+                    del order  # it may hold megabytes of files
+                await asyncio.shield(watch.result)
+        except Exception as error:
+            if not watch.result.done():
+                watch.result.set_result(Result(failure=for_chat(error)))
+        finally:
+            self._open_by_chat -= Counter([job.chat])
+
+    async def _order(self, job: Job, ticket: Ticket) -> str:
+        request = await fetched(self._courier.messenger(ticket.place), ticket.question)
+        order = Order(request=request, author=ticket.person.name)
+        if job.revises:
+            if not (record := await self._store.read(history.load, job.chat, job.revises)):
+                raise ArbiterError("chat.not_found")
+            order.revises = record.verdict
+        return await asyncio.to_thread(order.model_dump_json)
+
+    async def _deliver(self, job: Job, ticket: Ticket, message: str | None) -> None:
+        card = await self._store.read(answer.answer_card, job, ticket)
+        delivered = None
+        if card:
+            try:
+                delivered = await self._courier.replace(ticket.place, message, card)
+            except UndeliverableError as error:
+                log.warning("undeliverable", job=job.id, chat=job.chat, code=str(error))
+        about = [delivered, ticket.place.thread] if job.verdict else []
+        keep = bool(job.failure and card and card.buttons)
+        await _persistently(partial(self._store.write, answer.close, job, about, keep))
+        if message and delivered and delivered != message:
+            await self._tidy(ticket, message, Translator(ticket.language)("chat.waiting.below"))
+
+    async def _tidy(self, ticket: Ticket, message: str, text: str) -> None:
+        """A progress message that did not become the answer must not go on looking busy."""
+        card = Card([line(text)])
+        while not await self._courier.edit_if_spare(ticket.place, message, card):  # noqa: ASYNC110
+            await asyncio.sleep(_TIDY_PAUSE)
+
+
+async def _persistently(write: Callable[[], Awaitable[T]]) -> T:
+    """A verdict has been paid for, so it outwaits a full disk."""
+    while True:
+        try:
+            return await write()
+        except StorageError as error:
+            log.error("storage_failed", exc_info=error)
+            await asyncio.sleep(_STORAGE_PAUSE)

@@ -1,0 +1,115 @@
+"""Get messages through: past outages, rate limits, deleted messages and chats that moved."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from typing import Literal, TypeVar
+
+import structlog
+
+from bot.cards.card import Card
+from bot.chat.access import Access
+from bot.chat.events import Place
+from bot.chat.messenger import (
+    ChatMovedError,
+    MessageGoneError,
+    Messenger,
+    RetryLaterError,
+    UndeliverableError,
+)
+from bot.chat.pacer import Pacer
+from bot.ops import metrics
+from engine.request import File
+
+T = TypeVar("T")
+
+_FIRST_PAUSE = 0.25
+_LONGEST_PAUSE = 30
+
+log = structlog.get_logger()
+
+
+class Courier:
+    """Its calls last until the message is through, or raise UndeliverableError."""
+
+    def __init__(self, messengers: Mapping[str, Messenger], access: Access) -> None:
+        self.messengers = messengers
+        self.pacer = Pacer()
+        self._access = access
+
+    def messenger(self, place: Place) -> Messenger:
+        return self.messengers[place.messenger]
+
+    async def send(self, place: Place, card: Card) -> str | None:
+        return await self._insist(place, "send", lambda at: self.messenger(at).send(at, card))
+
+    async def send_unless(
+        self, place: Place, card: Card, needless: Callable[[], bool]
+    ) -> str | None:
+        """For a message that may be out of date by the time it can be sent."""
+
+        async def attempt(at: Place) -> str | None:
+            return None if needless() else await self.messenger(at).send(at, card)
+
+        return await self._insist(place, "send", attempt)
+
+    async def send_file(self, place: Place, file: File, caption: str) -> None:
+        await self._insist(
+            place, "send", lambda at: self.messenger(at).send_file(at, file, caption)
+        )
+
+    async def replace(self, place: Place, message: str | None, card: Card) -> str | None:
+        """Edit the message, or send a new one where that cannot be done soon. Return its id."""
+
+        async def attempt(at: Place) -> str | None:
+            if at.chat != place.chat or not message:
+                raise MessageGoneError  # a chat that moved has none of its old message ids
+            await self.messenger(at).edit(at, message, card)
+            return message
+
+        if message and not self._only_edits_are_spent(place):
+            with suppress(MessageGoneError):
+                return await self._insist(place, "edit", attempt)
+        return await self.send(place, card)
+
+    async def edit_if_spare(self, place: Place, message: str, card: Card) -> bool:
+        """One try, and only with allowance that no answer needs. False if worth another."""
+        messenger = self.messenger(place)
+        rates = messenger.rates(place, "edit")
+        if not self.pacer.take_spare(rates):
+            return False
+        try:
+            with suppress(MessageGoneError, UndeliverableError, ChatMovedError):
+                await messenger.edit(place, message, card)
+        except RetryLaterError as error:
+            if error.seconds is not None:
+                self.pacer.refused(rates, error.seconds)
+            return False
+        return True
+
+    def _only_edits_are_spent(self, place: Place) -> bool:
+        messenger = self.messenger(place)
+        shared = messenger.rates(place, "send")
+        return self.pacer.is_spent([r for r in messenger.rates(place, "edit") if r not in shared])
+
+    async def _insist(
+        self, place: Place, action: Literal["send", "edit"], call: Callable[[Place], Awaitable[T]]
+    ) -> T:
+        pause = _FIRST_PAUSE
+        while True:
+            place = self._access.relocated(place)
+            rates = self.messenger(place).rates(place, action)
+            await self.pacer.take(rates)
+            try:
+                return await call(place)
+            except ChatMovedError as moved:
+                await self._access.chat_moved(place.chat, moved.chat)
+            except RetryLaterError as error:
+                metrics.DELIVERY_RETRIES.labels(place.messenger).inc()
+                log.info("delivery_delayed", chat=place.chat, retry_after=error.seconds)
+                if error.seconds is not None:
+                    self.pacer.refused(rates, error.seconds)
+                if action == "edit" and self._only_edits_are_spent(place):
+                    raise MessageGoneError from error
+                await asyncio.sleep(max(pause, error.seconds or 0))
+                pause = min(pause * 2, _LONGEST_PAUSE)

@@ -1,0 +1,96 @@
+"""Hand jobs to the queue and follow them, wherever they run."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import structlog
+
+from bot.jobs.order import Board, Result, Status
+from bot.jobs.queue import Entry, Queue
+from bot.tasks import Tasks
+from engine.notice import notice
+
+_RESULTS_EVERY = 0.04
+_SURVEY_EVERY = 0.4
+_DEAD_AFTER = 15
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Watch:
+    result: asyncio.Future[Result] = field(default_factory=asyncio.Future)
+    status: Status | None = None  # None until a worker has reported on it
+    position: int = 0  # in the queue; 0 where it is not waiting there
+
+
+class Dispatcher:
+    """A job stays in the queue only while it is watched: to cancel one, stop watching it."""
+
+    def __init__(self, queue: Queue) -> None:
+        self.queue = queue
+        self._watches: dict[str, Watch] = {}
+        self._pulses: dict[str, tuple[int, float]] = {}  # a worker's last beat, and when it came
+
+    def start(self, tasks: Tasks) -> None:
+        """Call it once the jobs left from the last run are being watched."""
+        tasks.every(_RESULTS_EVERY, self._collect)
+        tasks.every(_SURVEY_EVERY, self._survey)
+
+    @contextmanager
+    def watch(self, job: str) -> Iterator[Watch]:
+        watch = self._watches[job] = Watch()
+        try:
+            yield watch
+        finally:
+            del self._watches[job]
+
+    async def _collect(self) -> None:
+        if not self._watches:
+            return
+        ended = await self.queue.ended()
+        for job, output in ended.items():
+            if (watch := self._watches.get(job)) and not watch.result.done():
+                lost = Result(failure=notice("chat.internal_error"))
+                watch.result.set_result(Result.model_validate_json(output) if output else lost)
+        await self.queue.remove([job for job in ended if job not in self._watches])
+
+    async def sweep(self) -> list[Entry]:
+        """Remove every job that nobody watches, and return those that wait or run."""
+        entries = await self.queue.active()
+        held = [*(entry.job for entry in entries), *await self.queue.ended()]
+        await self.queue.remove([job for job in held if job not in self._watches])
+        return [entry for entry in entries if entry.job in self._watches]
+
+    async def _survey(self) -> None:
+        entries = await self.sweep()
+        boards = _newest_boards(entries)
+        position = 0
+        for entry in entries:
+            watch = self._watches[entry.job]
+            position += entry.worker is None
+            watch.position = 0 if entry.worker else position
+            if board := boards.get(entry.worker or ""):
+                watch.status = board.jobs.get(entry.job, watch.status)
+        busy = {entry.worker for entry in entries if entry.worker}
+        await self._replace_the_dead(busy - {self.queue.worker}, boards)
+
+    async def _replace_the_dead(self, workers: set[str], boards: dict[str, Board]) -> None:
+        """Silence is measured on this machine's clock alone."""
+        now = time.monotonic()
+        self._pulses = {worker: self._pulses.get(worker, (-1, now)) for worker in workers}
+        for worker, (beat, heard_at) in list(self._pulses.items()):
+            if worker in boards and boards[worker].beat > beat:
+                self._pulses[worker] = boards[worker].beat, now
+            elif now - heard_at > _DEAD_AFTER:
+                log.warning("worker_lost", worker=worker)
+                await self.queue.take_back(worker)
+                del self._pulses[worker]
+
+
+def _newest_boards(entries: list[Entry]) -> dict[str, Board]:
+    boards = [entry.board for entry in entries if entry.board]
+    return {board.worker: board for board in sorted(boards, key=lambda board: board.beat)}

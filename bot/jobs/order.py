@@ -1,0 +1,36 @@
+"""What passes through the queue, between `serve` and whichever process does the check."""
+
+from pydantic import BaseModel
+
+from engine.notice import Notice
+from engine.outcome import Usage
+from engine.progress import Progress
+from engine.request import Request
+from engine.verdict import Verdict
+
+
+class Order(BaseModel):
+    """A check; or, with `revises`, the request's text as `author`'s reply to that verdict."""
+
+    request: Request
+    revises: Verdict | None = None
+    author: str = ""
+
+
+class Status(BaseModel):
+    progress: Progress | None = None
+    usage: Usage = Usage()
+
+
+class Board(BaseModel):
+    """One worker's running checks. A `beat` that stops rising means that it is dead."""
+
+    worker: str
+    beat: int
+    jobs: dict[str, Status]
+
+
+class Result(BaseModel):
+    verdict: Verdict | None = None
+    failure: Notice | None = None
+    usage: Usage = Usage()

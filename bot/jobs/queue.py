@@ -1,0 +1,160 @@
+"""The DBOS queue, on SQLite or Postgres. No other module knows DBOS.
+
+A job is one workflow with no steps. DBOS matches replayed steps by the order of their calls,
+which parallel model calls do not keep, so those are journalled by their place instead.
+"""
+
+import asyncio
+import sqlite3
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+from dbos.error import DBOSException
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.jobs.order import Board
+from bot.settings.app import Settings
+from engine.notice import ArbiterError
+from storage.database import configure, create_privately, explained
+
+QUEUE_FILE = "queue.sqlite3"
+
+_NAME = "checks"
+_ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+Perform = Callable[[str, str], Awaitable[str]]  # a job and its order; gives the result
+
+
+@dataclass(frozen=True)
+class Entry:
+    job: str
+    worker: str | None  # None while it waits for one
+    board: Board | None
+
+
+class Queue:
+    def __init__(self, workflow: Callable[[str], Any], worker: str, takes_jobs: bool) -> None:
+        self.worker = worker
+        self._workflow = workflow
+        self._takes_jobs = takes_jobs
+        # SQLite makes rival writers sleep, so a burst goes in faster one by one.
+        self._submitting = asyncio.Lock()
+
+    async def submit(self, job: str, order: str, priority: int) -> None:
+        """A job that is already there is left as it is. Priority 1 goes first."""
+        async with self._submitting:
+            with SetWorkflowID(job), SetEnqueueOptions(priority=priority):
+                await DBOS.enqueue_workflow_async(_NAME, self._workflow, order)
+        if self._takes_jobs:
+            DBOS.wake_queue(_NAME)
+
+    async def holds(self, job: str) -> bool:
+        return bool(await _list(workflow_ids=[job]))
+
+    async def ended(self) -> dict[str, str | None]:
+        """Each job's result; None where it ended without one."""
+        found = await DBOS.list_workflows_async(status=_ENDED, load_input=False)
+        return {status.workflow_id: status.output for status in found}
+
+    async def active(self) -> list[Entry]:
+        """In the order in which they are taken."""
+        found = await _list(status=["PENDING", "ENQUEUED"])
+        return [
+            Entry(
+                status.workflow_id,
+                status.executor_id if status.status == "PENDING" else None,
+                Board.model_validate(status.attributes["board"]) if status.attributes else None,
+            )
+            for status in sorted(found, key=lambda status: (status.priority, status.created_at))
+        ]
+
+    async def taken(self) -> set[str]:
+        """The jobs that are this process's to do."""
+        found = await _list(status="PENDING", executor_id=self.worker)
+        return {status.workflow_id for status in found}
+
+    async def publish(self, job: str, board: Board) -> None:
+        """Any one of a worker's jobs carries its whole board: one write, however many run."""
+        await DBOS.update_workflow_attributes_async(job, {"board": board.model_dump(mode="json")})
+
+    async def take_back(self, worker: str) -> None:
+        await asyncio.to_thread(DBOS.recover_workflows, [worker])
+
+    async def remove(self, jobs: list[str]) -> None:
+        if jobs:
+            await DBOS.delete_workflows_async(jobs)
+
+
+async def _list(**filters: Any) -> list[Any]:
+    return await DBOS.list_workflows_async(load_input=False, load_output=False, **filters)
+
+
+class _Connection(sqlite3.Connection):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # The history holds every open job, and refills the queue at each start.
+        configure(self, survives_power_loss=False)
+
+
+def _on_sqlite(path: Path) -> DBOSConfig:
+    with explained(path):
+        create_privately(path)
+        with closing(sqlite3.connect(path, factory=_Connection)):
+            pass  # a damaged file fails here, with a clear error
+    return {
+        "system_database_url": f"sqlite:///{path.resolve()}",
+        "db_engine_kwargs": {"connect_args": {"factory": _Connection}},
+        "executor_id": "local",  # the same after a restart, so DBOS resumes its jobs at once
+    }
+
+
+def _config(settings: Settings) -> DBOSConfig:
+    if settings.queue_url:
+        config: DBOSConfig = {
+            "system_database_url": settings.queue_url.get_secret_value(),
+            "executor_id": uuid.uuid4().hex,
+        }
+    else:
+        config = _on_sqlite(settings.data_dir / QUEUE_FILE)
+    return config | {
+        "name": "arbiter",
+        # Left to itself, DBOS hashes the source and strands the jobs of the last release.
+        "application_version": "1",
+        "serializer": DBOSPortableJSONSerializer(),  # the default is pickle
+        "max_executor_threads": 16,
+        "log_level": "WARNING",
+    }
+
+
+@asynccontextmanager
+async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterator[Queue]:
+    """With no `perform`, this process only hands jobs out."""
+    config = _config(settings)
+
+    @DBOS.workflow(name="check")
+    async def workflow(order: str) -> str:
+        assert perform and DBOS.workflow_id
+        return await perform(DBOS.workflow_id, order)
+
+    try:
+        try:
+            DBOS(config=config)
+            DBOS.listen_queues([_NAME] if perform else [])
+            DBOS.launch()  # from the loop's own thread, so that jobs run on this loop
+            await DBOS.register_queue_async(
+                _NAME, worker_concurrency=settings.concurrent_checks, polling_interval_sec=0.1
+            )
+        except (DBOSException, SQLAlchemyError):
+            # Their text may hold the URL, password and all.
+            raise ArbiterError("serve.queue_unusable") from None
+        yield Queue(workflow, str(config["executor_id"]), takes_jobs=perform is not None)
+    finally:
+        # DBOS has made its own pool the loop's, and is about to shut that down.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
+        await asyncio.to_thread(DBOS.destroy, destroy_registry=True)

@@ -1,0 +1,97 @@
+"""Do the checks that the queue hands to this process."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from itertools import count
+
+from bot.failure import for_chat
+from bot.jobs.order import Board, Order, Result, Status
+from bot.jobs.queue import Queue, open_queue
+from bot.settings.app import Settings
+from bot.tasks import Tasks
+from engine.check import Engine, Hooks
+from engine.outcome import Usage
+from engine.progress import Progress
+from storage.journal import Journal
+
+_TICK = 0.4
+
+
+@dataclass
+class _Running:
+    task: asyncio.Task[object]
+    status: Status = field(default_factory=Status)
+
+    def report(self, progress: Progress) -> None:
+        self.status.progress = progress
+
+    def spend(self, usage: Usage) -> None:
+        self.status.usage = usage
+
+
+class _Worker:
+    def __init__(self, engine: Engine, journal: Journal) -> None:
+        self._engine = engine
+        self._journal = journal
+        self._jobs: dict[str, _Running] = {}
+        self._beats = count()
+        self._stopping = False
+
+    async def perform(self, job: str, order: str) -> str:
+        task = asyncio.current_task()
+        if self._stopping or task is None:
+            raise asyncio.CancelledError  # unlike an error, this leaves the job in the queue
+        if earlier := self._jobs.get(job):  # this worker was taken for dead, and got the job back
+            earlier.task.cancel()
+        running = self._jobs[job] = _Running(task)
+        try:
+            result = await self._check(job, Order.model_validate_json(order), running)
+        except Exception as error:
+            result = Result(failure=for_chat(error), usage=running.status.usage)
+        return result.model_dump_json()
+
+    async def _check(self, job: str, order: Order, running: _Running) -> Result:
+        hooks = Hooks(
+            report=running.report, journal=await self._journal.of(job), on_usage=running.spend
+        )
+        if order.revises:
+            text = order.request.text
+            verdict = await self._engine.revise(order.revises, text, order.author, hooks)
+        else:
+            verdict = await self._engine.check(order.request, hooks)
+        return Result(verdict=verdict, usage=verdict.usage)
+
+    async def tick(self, queue: Queue) -> None:
+        """Let go of what is finished, cancelled or taken over, and report on the rest."""
+        if not (known := set(self._jobs)):
+            return
+        for job in known - await queue.taken():
+            task = self._jobs.pop(job).task
+            task.cancel()
+            await asyncio.wait([task])
+            await self._journal.forget(job)
+        if self._jobs:
+            statuses = {job: running.status for job, running in self._jobs.items()}
+            board = Board(worker=queue.worker, beat=next(self._beats), jobs=statuses)
+            await queue.publish(next(reversed(self._jobs)), board)
+
+    async def stop(self) -> None:
+        self._stopping = True
+        tasks = [running.task for running in self._jobs.values()]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@asynccontextmanager
+async def open_worker(settings: Settings, engine: Engine, journal: Journal) -> AsyncIterator[Queue]:
+    worker = _Worker(engine, journal)
+    async with open_queue(settings, worker.perform) as queue:
+        try:
+            async with Tasks() as tasks:
+                tasks.every(_TICK, lambda: worker.tick(queue))
+                yield queue
+        finally:
+            await worker.stop()

@@ -1,0 +1,141 @@
+"""Put the parts together for `arbiter serve` and `arbiter worker`."""
+
+import asyncio
+import signal
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+)
+
+from aiohttp import web
+from filelock import FileLock, Timeout
+
+from bot.chat.access import Access
+from bot.chat.checks import Checks
+from bot.chat.courier import Courier
+from bot.chat.desk import FrontDesk
+from bot.chat.turn import Services
+from bot.jobs.dispatcher import Dispatcher
+from bot.jobs.queue import Queue, open_queue
+from bot.jobs.worker import open_worker
+from bot.messengers import configured_messengers
+from bot.ops.scrub import scrub
+from bot.ops.web import listen, serve_health
+from bot.settings.app import Settings
+from bot.tasks import Tasks
+from bot.wiring import open_engine
+from engine.notice import ArbiterError, Notice, notice
+from storage import erase, jobs
+from storage.database import open_history
+from storage.journal import open_journal
+
+Announce = Callable[[Notice], None]
+
+_HOUSEKEEPING_EVERY = 600
+_ABANDONED_AFTER = 86_400
+
+
+@asynccontextmanager
+async def serving(settings: Settings, announce: Announce) -> AsyncIterator[None]:
+    """Keep the chats and the history; and, with no Postgres queue, do the checks too."""
+    messengers = configured_messengers(settings)
+    if not messengers:
+        raise ArbiterError("serve.no_messenger")
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        store = await enter(open_history(settings.data_dir))
+        stack.enter_context(_alone(settings))
+        queue = await enter(
+            open_queue(settings, None) if settings.queue_url else _checking(settings, announce)
+        )
+        tasks = await enter(Tasks())
+        access = await Access.load(store, settings.allow)
+        courier = Courier(messengers, access)
+        dispatcher = Dispatcher(queue)
+        checks = Checks(settings, store, dispatcher, courier, tasks)
+        desk = FrontDesk(Services(settings, store, access, courier, checks), tasks)
+        stack.callback(desk.close)
+
+        async def keep_house() -> None:
+            courier.pacer.forget_idle()
+            erased = await store.write(erase.expired, settings.retention_days)
+            if erased.count:
+                await checks.purge(erased)
+
+        async def probe() -> None:
+            await asyncio.gather(store.read(jobs.load, ""), queue.holds(""))
+
+        await checks.resume()
+        await desk.resume()
+        dispatcher.start(tasks)
+        tasks.every(_HOUSEKEEPING_EVERY, keep_house)
+        webhooks = web.Application()
+        for messenger in messengers.values():
+            stack.push_async_callback(messenger.stop)
+            await messenger.start(desk, webhooks.router)
+        if webhooks.router.routes():
+            await enter(listen(webhooks, settings.webhook_host, settings.webhook_port))
+        await enter(serve_health(settings, probe))
+        announce(notice("serve.ready", messengers=", ".join(map(str.title, messengers))))
+        if settings.queue_url:
+            announce(notice("serve.needs_workers"))
+        if not access.has_owner:
+            announce(notice("serve.no_owner"))
+        yield
+
+
+@asynccontextmanager
+async def working(settings: Settings, announce: Announce) -> AsyncIterator[None]:
+    if not settings.queue_url:
+        raise ArbiterError("serve.needs_postgres")
+    async with _checking(settings, announce) as queue, serve_health(settings, queue.taken):
+        announce(notice("serve.worker_ready"))
+        yield
+
+
+async def until_stopped(running: AbstractAsyncContextManager[None]) -> None:
+    """SIGTERM and Ctrl-C end it, during start-up too. Open checks go on at the next start."""
+    task = asyncio.current_task()
+    assert task
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+    try:
+        async with running:
+            await asyncio.Future()
+    except asyncio.CancelledError:
+        task.uncancel()
+
+
+@asynccontextmanager
+async def _checking(settings: Settings, announce: Announce) -> AsyncIterator[Queue]:
+    async with (
+        open_journal(settings.data_dir) as journal,
+        open_engine(settings, journal.self_checks, announce) as engine,
+        open_worker(settings, engine, journal) as queue,
+        Tasks() as tasks,
+    ):
+
+        async def keep_house() -> None:
+            await journal.forget_abandoned(_ABANDONED_AFTER)
+            await scrub(settings.data_dir)
+
+        tasks.every(_HOUSEKEEPING_EVERY, keep_house)
+        yield queue
+
+
+@contextmanager
+def _alone(settings: Settings) -> Iterator[None]:
+    """A second `serve` on one folder would answer everything twice."""
+    lock = FileLock(settings.data_dir / "serve.lock", blocking=False, mode=0o600)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise ArbiterError("serve.already_running", path=str(settings.data_dir)) from None
+    try:
+        yield
+    finally:
+        lock.release()
