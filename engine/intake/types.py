@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from engine.request import Language
 
+Kind = Literal["claim", "calculation", "unclear"]
+
 
 class Number(BaseModel, frozen=True):
     text: str  # as typed
@@ -36,10 +38,11 @@ class Offer(BaseModel, frozen=True):
 
 
 class Intake(BaseModel, frozen=True):
-    kind: Literal["claim", "calculation", "unclear"]
+    kind: Kind
     language: Language
     text: str
     problem: str  # `text` without the offers
     numbers: tuple[Number, ...]  # those of `text`, with offsets into it
     offers: tuple[Offer, ...] = ()
     run_on: bool = False  # answers may be mixed into the problem; a model must point them out
+    hidden: tuple[tuple[int, int], ...] = ()  # the stretches of `text` that `problem` lacks

@@ -1,0 +1,86 @@
+"""The words by which a question, a result, an input or a person is recognised."""
+
+import re
+
+
+def _any_of(*words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(words)})(?!\w)", re.IGNORECASE)
+
+
+COMPUTE = _any_of(
+    r"(?:по|рас|пере|под|со)счита(?:й|йте|ть|ем)|вычисли(?:те|ть)?|прикин(?:ь|ьте|уть)|реши(?:те)?",
+    r"найди(?:те)?|определи(?:те)?|переведи(?:те)?",
+    r"(?:^|(?<=[.,:?\n] )|(?<=\n)|(?<=please )|(?<=you ))"
+    r"(?:calculate|compute|work out|solve|estimate|convert|find|determine)",
+)
+HOW_MUCH = _any_of(
+    r"скольк\w{1,3}|скока|почем|почём|чему рав\w+|каков\w?|как(?:ой|ая|ое|ую|ие|им)|когда|как (?:долго|далеко)",
+    r"how (?:much|many|long|far|old|fast|big|large|often|tall|likely|soon)|what(?:'?s)?|which|when (?:do|does|will)",
+)
+YES_OR_NO = _any_of(
+    r"правда(?: ли)?,? что|верно ли,? что|is it true|true that|почему|зачем|why|стоит ли|should (?:we|i)"
+)
+WHO_IS_RIGHT = _any_of(
+    r"кто (?:из \w+ |тут |же )?прав|у кого (?:верно|правильно)|кому верить|где (?:правда|ошибка)|рассуди(?:те)?",
+    r"(?:что|как|какой|какое|чей)(?: \w+){0,2} (?:верн|правильн)\w+|на самом деле|проверь(?:те)?",
+    r"(?:верно|правильно|так|сходится|да)(?= ?\?)",
+    r"(?:who|which|whose)(?:'s| \w+){0,4} (?:right|correct|wrong)|which (?:one|is it)|actually|really",
+    r"(?:right|correct)(?= ?\?)|settle|check (?:this|it|my|our)",
+)
+ANSWERS_FOLLOW = _any_of(
+    r"ответ(?:ы|а|ов)|вариант(?:ы|а|ов)|мнени[яй]|верси[ий]|получилось|вышло|насчитали|спорим|оценки",
+    r"answers|options|guesses|estimates|opinions|candidates|we got|we disagree|results",
+)
+INPUTS_FOLLOW = _any_of(
+    r"дано|данные|вводные|исходные|услови[яе]|расходы|затраты|параметры|цены|тарифы|зарплаты|если",
+    r"given|inputs?|assum\w+|costs|expenses|numbers|facts|details|prices|plans|tiers|salaries|if",
+)
+TOTAL = _any_of(
+    r"всего|сумм\w+|итог\w*|средн\w+|вместе|общ\w+|total|sum|average|mean|median|combined|altogether"
+)
+CHOICE = _any_of(
+    r"выгодн\w+|лучше|дешевле|дороже|больше|меньше|выбрать|брать|взять|better|cheaper|bigger|larger|more|choose|pick|should|significant\w*"
+)
+CONDITION = _any_of(r"если|при|когда|через|за|по|if|when|at|after|for|with|assuming|in")
+
+_FOLLOWS = (
+    r"значит|итого|итог|получ(?:ается|илось|аем|им|аю|ится)|выходит|вышло|выйдет|оста[её]тся|останется|то есть|т\.е",
+    r"so|therefore|thus|hence|means|gives|leaves|equals|makes|that's|that is|which is|comes (?:out )?to|works out",
+)
+INFERENCE = _any_of(*_FOLLOWS)
+RESULT = re.compile(
+    r"[=≈→]|[-=]>|"
+    + _any_of(
+        _FOLLOWS[0],
+        r"составля[ею]т|составит|рав(?:но|на|ен)|будет|is|are|be|gives|leaves|equals|get|got|total(?: of)?|comes to",
+    ).pattern,
+    re.IGNORECASE,
+)
+OPINION = _any_of(
+    r"у меня(?: (?:вышло|получ\w+|выходит))?(?= [~≈$]?\d[\d ,.]*(?:[₽%$кр]|руб\w*|тыс\.?|млн)? ?(?:[,.;?(]|$|а ))",
+    r"у \w+ (?:вышло|получ(?:илось|ается)|выходит)|(?:на|по)считал\w?|говор(?:ит|ю|ят)|счита(?:ет|ю)|дума(?:ет|ю)",
+    r"утверждает|уверен\w?|по-моему|по моим|выда(?:л|ёт|ет)|пишет|сказал\w?",
+    r"says?|said|thinks?|claims?|reckons?|insists?|(?:i|we) (?:get|got|make it)|came up with|calculated|my answer",
+)
+
+INPUT_NAME = _any_of(
+    r"(?:цен|ставк|скидк|доставк|аренд|реклам|упаковк|логистик|выручк|закупк|зарплат|наценк|сумм|при[её]мк|площад)[аыиуеь]",
+    r"(?:закуп|себес|комис|комс|налог|возврат|выкуп|курс|срок|объ[её]м|оборот|бюджет|расход|доход|хранени|количеств"
+    r"|стоимост|конверси|заказ|продаж|взнос|кредит|трафик|остат|эквайринг|фулфилмент|карго|тариф|парти)\w*",
+    r"усн|ндс|вес|чек|фот|спп|кол-во|отток",
+    r"(?:price|cost|fee|rate|discount|rent|revenue|return|refund|user|customer|order|unit|seat|request|token|visitor"
+    r"|conversion|payment|budget|expense|month|year|day|week|server|node|signup)s?",
+    r"cogs|tax(?:es)?|vat|shipping|commission|churn|arpu|cac|mrr|salary|salaries|payroll|interest|principal|term",
+    r"quantity|qty|volume|weight|traffic|growth|burn|cash|storage|hosting|ads|spend|latency|size|input|output|q[1-4]",
+    r"(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)ь|март|май|август",
+    r"jan(?:uary)?|feb(?:ruary)?|march|apr(?:il)?|june|july|aug(?:ust)?|(?:sept|nov|dec)ember|october",
+)
+SPEAKER = _any_of(
+    r"я|у меня|мо[йя]|мы|он|она|(?:бухгалтер|логист|менеджер|партн[её]р|аналитик|маркетолог|финансист|директор"
+    r"|коллег|поставщик|калькулятор|нейросет|эксел|финдир|продакт)\w*|бух|шеф|муж|жена|гпт|чатгпт|клод|дипсик|гигачат",
+    r"i|me|mine|my|boss|cfo|ceo|cto|pm|finance|accountant|analyst|intern|colleague|cofounder|spreadsheet|excel",
+    r"(?:chat)?gpt[\w.-]*|claude|gemini|deepseek|copilot|grok|llama|qwen|gigachat",
+    r"(?:вас|пет|саш|маш|даш|паш|миш|кат|ан|ол|кол|дим|лен|наташ|тан|юл|жен|сер[её]ж|л[её]ш|ван|свет|ир|наст|кост|марин)[аяиы]",
+    r"иван|олег|игорь|андрей|сергей|алексей|антон|макс|денис|анна|ольга|мария",
+    r"alice|bob|carol|dave|anna?|john|mike|tom|sam|kate|alex|sarah?|dan|ben|emma|chris|jane|max|lisa|priya|raj",
+)
