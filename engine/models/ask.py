@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib.resources import files
 from typing import TypeVar
 
-from engine.models.base import Call, Message, Model, ModelError, OnLine
+from engine.models.base import USELESS_REPLY, Call, Message, Model, ModelError, OnLine
 
 T = TypeVar("T")
 
@@ -57,7 +57,7 @@ async def ask(
             again, messages=(*call.messages, Message("assistant", reply.text), complaint)
         )
     except ModelError as error:
-        if error.cause not in ("cut_off", "unreadable"):
+        if error.cause not in USELESS_REPLY:
             raise
         if error.cause == "cut_off":
             again = replace(again, max_tokens=call.max_tokens * 2)

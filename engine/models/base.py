@@ -22,6 +22,8 @@ Cause = Literal[
     "unreadable",
     "token_cap",
 ]
+# The model did answer, so asking again may help.
+USELESS_REPLY: tuple[Cause, ...] = ("cut_off", "unreadable")
 
 _IMAGE_TOKENS = 1500
 
@@ -50,7 +52,6 @@ class Message:
 class Pulse:
     """Kept up by the client, so that a stalled call can be told from a long or a queued one."""
 
-    sent: bool = False
     silent_since: float | None = None  # None while the server is not being waited for
     longest_silence: float = 0
 
@@ -58,7 +59,6 @@ class Pulse:
         now = time.monotonic()
         if self.silent_since is not None:
             self.longest_silence = max(self.longest_silence, now - self.silent_since)
-        self.sent = True
         self.silent_since = now
 
 

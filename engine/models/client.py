@@ -27,11 +27,17 @@ _FIRST_PAUSE = 0.2
 
 class Client:
     def __init__(
-        self, endpoint: Endpoint, name: str, deadline: float = DEADLINE, effort: str | None = None
+        self,
+        endpoint: Endpoint,
+        name: str,
+        deadline: float = DEADLINE,
+        effort: str | None = None,
+        longest_reply: int | None = None,
     ) -> None:
         self.endpoint = endpoint
         self.name = name
         self._deadline = deadline
+        self._longest_reply = longest_reply
         self._not_before = 0.0
         # Ollama silently ignores the newer name; OpenAI's reasoning models refuse the older.
         self._cap_name = "max_completion_tokens" if endpoint.is_openai else "max_tokens"
@@ -44,7 +50,8 @@ class Client:
             self._extras["temperature"] = 0.3
 
     def output_cap(self, call: Call) -> int:
-        return call.max_tokens + (REASONING_ROOM if self._reasons else 0)
+        cap = call.max_tokens + (REASONING_ROOM if self._reasons else 0)
+        return min(cap, self._longest_reply or cap)
 
     async def complete(self, call: Call, on_line: OnLine | None = None) -> Reply:
         stream = await self._persist(lambda: self._stream(call, on_line))

@@ -17,8 +17,9 @@ _CONNECT_SECONDS = 10
 
 
 class Endpoint:
-    def __init__(self, url: str, key: str = "", proxy: str | None = None) -> None:
+    def __init__(self, url: str, key: str = "", proxy: str | None = None, label: str = "") -> None:
         self.url = url
+        self.label = label or url  # the same from run to run, which a port may not be
         self._key = key
         self._proxy = proxy
         self._sdk: AsyncOpenAI | None = None

@@ -1,0 +1,84 @@
+"""Try each model and run the self-check afresh, naming the fix for whatever fails."""
+
+import asyncio
+import io
+import wave
+from collections.abc import AsyncIterator, Awaitable, Callable
+
+from bot.settings.app import Settings
+from bot.wiring import open_engine
+from engine.check import Engine
+from engine.models.base import USELESS_REPLY, Call, Memory, Message, ModelError
+from engine.models.client import Client
+from engine.models.panel import Seat
+from engine.notice import ArbiterError, Notice, notice
+from engine.request import File
+from engine.selfcheck import SCORING, SOLVING
+
+Finding = tuple[bool, Notice]
+
+_GREETING = (Message("user", "Reply with the one word OK."),)
+
+
+async def examine(
+    settings: Settings, memory: Memory, announce: Callable[[Notice], None]
+) -> AsyncIterator[Finding]:
+    try:
+        async with open_engine(settings, memory, announce) as engine:
+            async for finding in _examine(engine):
+                yield finding
+    except ArbiterError as error:
+        yield False, error.notice
+
+
+async def _examine(engine: Engine) -> AsyncIterator[Finding]:
+    panel = await engine.panel()
+    seats = {seat.name: seat for seat in (*panel.members, *panel.scorers)}
+    probes = dict(zip(seats, await asyncio.gather(*map(_greet, seats.values())), strict=True))
+    for finding in probes.values():
+        yield finding
+    working = [name for name, (ok, _) in probes.items() if ok]
+    exams = [(seat, SCORING) for seat in panel.scorers if seat.name in working][:1]
+    exams += [(seat, SOLVING) for seat in panel.members if seat.name in working]
+    for result in await asyncio.gather(*(engine.self_check.sit(*exam) for exam in exams)):
+        for news in result.notices:
+            yield result.passed, news
+    if engine.vision:
+        yield await _greet(engine.vision, _blank_picture())
+    if isinstance(ears := engine.library.reader.transcriber, Client):
+        yield await _probe(ears, ears.transcribe(_silence()), "doctor.hears")
+    if len(panel.members) == 1:
+        yield True, notice("doctor.one_model")
+    if not engine.embedder:
+        yield True, notice("doctor.no_embeddings")
+
+
+async def _greet(seat: Seat, picture: File | None = None) -> Finding:
+    async with seat.slots.taken_by("doctor"):
+        reply = seat.client.complete(Call("doctor", _GREETING, 20, picture))
+        return await _probe(seat.client, reply, "doctor.sees" if picture else "doctor.answers")
+
+
+async def _probe(client: Client, attempt: Awaitable[object], success: str) -> Finding:
+    try:
+        await attempt
+    except ModelError as error:
+        if error.cause not in USELESS_REPLY:  # whether it talks sense is for the self-check
+            return False, error.notice
+    return True, notice(success, model=client.name, endpoint=client.endpoint.url)
+
+
+def _blank_picture() -> File:
+    from PIL import Image
+
+    content = io.BytesIO()
+    Image.new("RGB", (64, 64), "white").save(content, "PNG")
+    return File(name="blank.png", content=content.getvalue(), media_type="image/png")
+
+
+def _silence() -> File:
+    content = io.BytesIO()
+    with wave.open(content, "wb") as sound:
+        sound.setparams((1, 2, 16_000, 0, "NONE", ""))
+        sound.writeframes(bytes(32_000))
+    return File(name="silence.wav", content=content.getvalue(), media_type="audio/wav")

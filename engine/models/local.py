@@ -1,0 +1,84 @@
+"""The model that Arbiter runs by itself where none is set, seen from the parent process."""
+
+import asyncio
+import os
+import socket
+import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+from engine.models.cancel import cancel_all
+from engine.models.client import Client
+from engine.models.endpoint import Endpoint
+from engine.models.local_choice import CANDIDATES
+from engine.models.panel import Panel, Seat
+from engine.models.slots import Slots
+from engine.notice import ArbiterError, Notice
+
+# Counted from when a call gets the one slot, and long enough for a slow processor.
+_DEADLINE = 600.0
+
+_NEEDS = ("torch", "transformers", "fastapi", "uvicorn")
+_HOST = ("-P", "-m", "engine.models.local_host")
+
+
+class LocalModel:
+    """Starts in the background, and again if the server has died."""
+
+    def __init__(self, announce: Callable[[Notice], None], deadline: float | None = None) -> None:
+        if not all(map(find_spec, _NEEDS)):
+            raise ArbiterError("model.local.not_installed")
+        self._announce = announce
+        self._deadline = deadline or _DEADLINE
+        self._port = _free_port()
+        self._endpoint = Endpoint(f"http://127.0.0.1:{self._port}/v1", label="local")
+        self._host: asyncio.subprocess.Process | None = None
+        self._starting = asyncio.create_task(self._start())
+
+    async def panel(self) -> Panel:
+        if self._starting.done() and (self._starting.exception() or not self._is_running):
+            self._starting = asyncio.create_task(self._start())
+        return await asyncio.shield(self._starting)
+
+    async def close(self) -> None:
+        await cancel_all([self._starting])
+        await self._endpoint.close()
+        if self._host and self._host.stdin:
+            self._host.stdin.close()
+            await self._host.wait()
+
+    @property
+    def _is_running(self) -> bool:
+        return self._host is not None and self._host.returncode is None
+
+    async def _start(self) -> Panel:
+        """The host ends when its input closes, as it does however this process ends."""
+        self._host = await asyncio.create_subprocess_exec(
+            sys.executable,
+            *_HOST,
+            str(self._port),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,
+            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
+            start_new_session=True,
+        )
+        async for line in self._host.stdout or asyncio.StreamReader():
+            news = Notice.model_validate_json(line)
+            if news.key in ("model.local.no_download", "model.local.crashed"):
+                raise ArbiterError(news.key, **news.values)
+            self._announce(news)
+            if news.key == "model.local.ready":
+                return self._panel_of(str(news.values["model"]))
+        raise ArbiterError("model.local.crashed", reason=f"exit {await self._host.wait()}")
+
+    def _panel_of(self, name: str) -> Panel:
+        longest = next(model.longest_reply for model in CANDIDATES if model.name == name)
+        seat = Seat(Client(self._endpoint, name, self._deadline, longest_reply=longest), Slots(1))
+        return Panel(members=(seat,), scorers=(seat,))
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])

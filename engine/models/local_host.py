@@ -1,0 +1,72 @@
+"""A process that fetches the local model and keeps `transformers serve` for as long as its parent.
+
+It leads a process group of its own, and tells the parent how things stand as lines of JSON.
+"""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+
+from engine.models.local_choice import choose
+from engine.notice import ArbiterError, Notice, notice
+
+
+def _tell(news: Notice) -> None:
+    print(news.model_dump_json(), flush=True)
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    _end_group()
+
+
+def _end_group() -> None:
+    # Given its own id, this reaches nothing where the process does not lead a group.
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+def _tell_when_ready(name: str, port: int) -> None:
+    """The server loads the model before it listens."""
+    while True:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            _tell(notice("model.local.ready", model=name))
+            return
+        time.sleep(0.2)
+
+
+def _serve(name: str, port: int) -> None:
+    _tell(notice("model.local.starting", model=name))
+    command = [sys.executable, "-P", "-m", "transformers.cli.transformers", "serve", name]
+    server = subprocess.Popen(
+        [*command, "--host", "127.0.0.1", "--port", str(port), "--reasoning", "off"],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        env={**os.environ, "HF_HUB_OFFLINE": "1"},
+        text=True,
+        errors="replace",
+    )
+    last = deque([""], maxlen=1)
+    reader = threading.Thread(target=lambda: last.extend(server.stderr or ()), daemon=True)
+    reader.start()
+    threading.Thread(target=_tell_when_ready, args=(name, port), daemon=True).start()
+    code = server.wait()
+    reader.join(timeout=1)
+    raise ArbiterError("model.local.crashed", reason=f"{last[0].strip()[:200]} (exit {code})")
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: _end_group())
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        _serve(choose(_tell), int(sys.argv[1]))
+    except ArbiterError as error:
+        _tell(error.notice)
+    finally:
+        _end_group()
