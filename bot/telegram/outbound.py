@@ -6,7 +6,7 @@ from typing import Any
 
 from aiogram import methods, types
 
-from bot.cards.card import Card
+from bot.cards.card import Card, plain_text
 from bot.chat.events import Place, Press
 from bot.telegram.ids import telegram_id
 from bot.telegram.markup import clipped, inert, to_html
@@ -16,6 +16,9 @@ from locales.translator import Translator
 _CAPTION_LIMIT = 1024
 _TOAST_LIMIT = 200
 _PNG_SIZE = re.compile(rb"\x89PNG.{8}IHDR(.{8})", re.DOTALL)
+# A scheme, a domain or an IP address. Some Bot API servers refuse the option that stops a
+# preview, so it is sent only where there could be one.
+_MAY_LINK = re.compile(r"://|\.[^\W\d]|\.\d+\.\d")
 _MENU = ("verify", "calc", "history", "settings", "usage", "export", "help")
 
 
@@ -32,7 +35,8 @@ def changed_message(place: Place, message: str, card: Card) -> methods.EditMessa
 def new_file(place: Place, file: File, caption: str) -> methods.TelegramMethod[types.Message]:
     # aiogram writes the name into a header as it is.
     upload = types.BufferedInputFile(file.content, re.sub(r'[\x00-\x1f"\\/]', "_", file.name))
-    fields = _destination(place) | {"caption": clipped(inert(caption), _CAPTION_LIMIT)}
+    fields = _destination(place)
+    fields["caption"] = clipped(inert(caption), _CAPTION_LIMIT)
     if _fits_as_photo(file.content):
         return methods.SendPhoto(photo=upload, **fields)
     return methods.SendDocument(document=upload, **fields)
@@ -72,10 +76,12 @@ def _body(card: Card) -> dict[str, Any]:
         for row in card.buttons
         if row
     ]
+    html = to_html(card.lines)
+    may_link = _MAY_LINK.search(html) or _MAY_LINK.search(plain_text(card.lines))
     return {
-        "text": to_html(card.lines),
+        "text": html,
         "parse_mode": "HTML",
-        "link_preview_options": types.LinkPreviewOptions(is_disabled=True),
+        "link_preview_options": types.LinkPreviewOptions(is_disabled=True) if may_link else None,
         "reply_markup": types.InlineKeyboardMarkup(inline_keyboard=rows) if rows else None,
     }
 

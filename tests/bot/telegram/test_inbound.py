@@ -3,6 +3,8 @@ import pytest
 from bot.cards.card import Button, Card, line
 from bot.chat.events import Place
 from engine.request import File
+from tests.bot.telegram.conftest import RecordingDesk, running
+from tests.fakes.telegram import FakeTelegram
 
 pytestmark = pytest.mark.usefixtures("messenger")
 
@@ -202,3 +204,16 @@ async def test_a_group_has_moved_before_its_next_message_is_received(fake, desk)
     *moves, event = await desk.heard()
     assert set(moves) == {(old, fake.chat_id(1))}
     assert event.place.chat == fake.chat_id(1) != old
+
+
+async def test_asking_and_replying_work_in_privacy_mode():
+    async with FakeTelegram(privacy=True) as fake:
+        desk = RecordingDesk(fake)
+        async with running(fake, desk) as messenger:
+            await fake.say("chatter", chat=1, to_bot=False)
+            await fake.ask_about(CLAIM, chat=1)
+            [asked] = await desk.heard()
+            await messenger.send(asked.place, CARD)
+            await fake.reply(fake.shown[0], "#2 is wrong")
+            [reply] = await desk.heard()
+    assert (asked.quoted, reply.replies_to) == (CLAIM, fake.shown[0].id)

@@ -176,3 +176,15 @@ async def test_the_stated_rates_are_those_that_telegram_enforces(monkeypatch):
             message = await messenger.send(group, card("x"))
         with pytest.raises(RetryLaterError):
             await messenger.edit(group, message, card("y"))
+
+
+async def test_no_form_of_link_gets_a_preview(fake, messenger, place):
+    for spans in [
+        line("see example.com"),
+        line("пример.рф"),
+        line("192.0.2.1/page"),
+        line("example.", bold("com")),
+        line(Span("source", url="https://example.com")),
+    ]:
+        await messenger.send(place, Card([spans]))
+    assert (len(fake.shown), fake.previews) == (5, [])

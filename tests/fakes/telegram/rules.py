@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 TAGS = {"b", "strong", "i", "em", "u", "ins", "s", "strike", "del", "a", "code", "pre"}
 TAGS |= {"blockquote", "tg-spoiler"}
 TAG = re.compile(r'<(/?)([a-z-]+)((?:\s+[a-z-]+(?:="[^"]*")?)*)\s*>')
+ADDRESS = re.compile(r"://|\w\.(?:com|org|ru|рф)\b|\d(?:\.\d{1,3}){3}")
 MENTION = re.compile(r"(?<!\w)@[A-Za-z0-9_]{2,32}(?!\w)")
 COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@\w{3,32})?(?![\w/<>])")
 

@@ -230,8 +230,9 @@ class BotApi(FakeChat):
         for live in parsed.live:
             (self.live_commands if live.startswith("/") else self.pings).append(live)
         options = json.loads(form.get("link_preview_options", "{}"))
-        if "text" in form and (parsed.links or "://" in parsed.text):
-            self.previews += [] if options.get("is_disabled") else [shown]
+        linked = parsed.links or rules.ADDRESS.search(parsed.text)
+        if "text" in form and linked and not options.get("is_disabled"):
+            self.previews.append(shown)
 
     def _answer_press(self, form):
         if rules.units(text := form.get("text", "")) > 200:
