@@ -58,17 +58,18 @@ def label(text: str) -> Json:
 
 def _elements(lines: Sequence[Line]) -> Iterator[Json]:
     room = _MAX_TEXT
+    link_room = room - len(plain_text(lines))
     for span in [span for spans in lines for span in (Span("\n"), *spans) if span.text][1:]:
         url = span.url or ""
-        linked = url.startswith(("http://", "https://")) and len(url) <= min(_MAX_URL, room - 1)
-        room -= len(url) if linked else 0
+        linked = url.startswith(("http://", "https://")) and len(url) <= min(_MAX_URL, link_room)
+        link_room -= len(url) if linked else 0
         element: Json = {"type": "link", "url": url} if linked else {"type": "text"}
-        element["text"] = _clipped(span.text, room)
+        element["text"] = span.text if len(span.text) <= room else span.text[:room] + "…"
         if span.style != "plain":
             element["style"] = {span.style: True}
         yield element
         room -= len(span.text)
-        if room <= 0:
+        if room < 0:
             return
 
 

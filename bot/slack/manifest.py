@@ -4,6 +4,7 @@ from typing import Any
 
 from bot.settings.app import Settings
 from bot.slack.commands import Commands
+from engine.notice import ArbiterError
 from locales.translator import Translator
 
 PATH = "/slack/events"
@@ -34,6 +35,8 @@ def manifest(settings: Settings, url: str | None = None, language: str = "en") -
     """`url` is the server's public address, for HTTP; without it the app uses Socket Mode."""
     t = Translator(language)
     commands = Commands(settings.slack_commands)
+    if url and not url.startswith("https://"):
+        raise ArbiterError("slack.bad_url")
     address = url and url.rstrip("/").removesuffix(PATH) + PATH
     request_url = {"request_url": address} if address else {}
     described = [

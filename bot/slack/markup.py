@@ -11,6 +11,7 @@ _TAG = re.compile(r"<([@#!][\w^]+|[a-z][a-z0-9+.-]*:[^\s<>|]+)(?:\|([^<>]*))?>")
 _PERSON = re.compile(r"<@(\w+)>")
 _PERSON_OR_CHANNEL = re.compile(r"<[@#](\w+)(?:\|[^<>]*)?>")
 _QUOTE_OR_FENCE = re.compile(r"^&gt; ?|```", re.MULTILINE)
+_SET_APART = ("rich_text_quote", "rich_text_preformatted")
 _STYLES = ("bold", "italic", "code")
 
 
@@ -26,9 +27,10 @@ def with_ids(text: str) -> str:
 def without_styles(text: str, blocks: Sequence[Json]) -> str:
     """Only the blocks tell *bold* from the asterisks of a product."""
     done, position = [], 0
-    for element in _elements(blocks):
-        if element.get("type") in ("rich_text_quote", "rich_text_preformatted"):
-            text = text[:position] + _QUOTE_OR_FENCE.sub("", text[position:])
+    elements = list(_elements(blocks))
+    if any(element.get("type") in _SET_APART for element in elements):
+        text = _QUOTE_OR_FENCE.sub("", text)
+    for element in elements:
         style = element.get("style")
         if isinstance(style, dict) and any(style.get(name) for name in _STYLES):
             words = re.escape(escape(element.get("text", "").strip()))
