@@ -187,8 +187,10 @@ def calculation(language="en", **changes):
     )
     fields = {
         "text": say(
-            "A hoodie sells for 1,890 ₽ and costs 620 ₽; commission 19%, delivery 68 ₽, 12% come back at 50 ₽ more, tax 6%. What is left of one sold?",
-            "Толстовка за 1 890 ₽, закуп 620 ₽, комиссия 19%, доставка 68 ₽, возвраты 12% (обратная 50 ₽), УСН 6%. Сколько чистыми с одной проданной?",
+            "A hoodie sells for 1,890 ₽ and costs 620 ₽; commission 19%, delivery 68 ₽, "
+            "12% come back at 50 ₽ more, tax 6%. What is left of one sold?",
+            "Толстовка за 1 890 ₽, закуп 620 ₽, комиссия 19%, доставка 68 ₽, возвраты 12% "
+            "(обратная 50 ₽), УСН 6%. Сколько чистыми с одной проданной?",
         ),
         "outcome": "agreed",
         "value": "713.409091",

@@ -58,6 +58,13 @@ def stance_name(argument: Argument, t: Translator) -> str:
     return t(f"card.reply.{argument.stance}")
 
 
+def aim(argument: Argument, t: Translator) -> str:
+    """Its stance, for where it does not stand under its parent."""
+    if argument.parent is None:
+        return stance_name(argument, t)
+    return t(f"card.aimed.{argument.stance}", argument=tag(argument.parent))
+
+
 def authors(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: int = 50) -> str:
     """Where one model played every role, the roles are what tells the authors apart."""
     if argument.person:

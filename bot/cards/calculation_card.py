@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bot.cards.card import Line, bold, line
 from bot.cards.figures import amount, difference, figure
-from bot.cards.fit import Need, Part
-from bot.cards.formula import deciding_step, worked
+from bot.cards.fit import GAP, Need, Part
+from bot.cards.formula import working
 from bot.cards.headline import has_result, reading, result, stand
-from bot.cards.text import clause, clip, model_name, some
+from bot.cards.text import WHOLE, clause, clip, model_name, some
 from engine.intake.types import Slip
 from engine.truemad.verdict import Answer, CalculationVerdict, PricedAssumption
 from locales.translator import Translator
@@ -21,13 +21,13 @@ def calculation_body(verdict: CalculationVerdict, t: Translator) -> list[Part]:
         parts.append({Need.FIRST: [line(t("card.unreliable_result", result=result(verdict, t)))]})
     parts += [_formula(verdict, t), _questions(verdict, t)]
     if verdict.answers:
-        parts += [{Need.FIRST: [()]}, _answers(verdict, t)]
+        parts += [GAP, _answers(verdict, t)]
     return [
         *parts,
-        {Need.FIRST: [()]},
+        GAP,
         _priced(verdict, t),
         _assumed(verdict, t),
-        dissent(verdict, t),
+        _dissent(verdict, t),
     ]
 
 
@@ -76,14 +76,19 @@ def priced_lines(assumption: PricedAssumption, t: Translator, limit: int) -> lis
     if assumption.effect is not None:
         effect = difference(assumption.effect, assumption.taken.unit, t)
         both += ", " + t("card.effect", effect=effect)
-    return [line(bold(t("card.hangs_on")), f" {clip(assumption.text, limit * 2)}"), line(both)]
+    name = t("card.hangs_on" if assumption.defensible else "card.assumption.contradicted")
+    return [line(bold(name), f" {clip(assumption.text, limit * 2)}"), line(both)]
 
 
-def dissent(verdict: CalculationVerdict, t: Translator) -> Part:
+def dissent_title(verdict: CalculationVerdict, t: Translator) -> str:
+    return t("card.outvoted" if has_result(verdict) else "card.positions")
+
+
+def _dissent(verdict: CalculationVerdict, t: Translator) -> Part:
     if not verdict.dissent:
         return {}
-    stands = [f"{model_name(each.agent)} — {stand(each, t)}" for each in verdict.dissent]
-    name = bold(t("card.outvoted" if has_result(verdict) else "card.positions"))
+    stands = [f"{stand(each, t)} ({model_name(each.agent)})" for each in verdict.dissent]
+    name = bold(dissent_title(verdict, t) + ":")
     return {
         need: [line(name, " " + some(stands, limit, t, "; "))]
         for need, limit in ((Need.ALWAYS, 60), (Need.FIRST, 500))
@@ -98,14 +103,8 @@ def _slip(slip: Slip, t: Translator) -> str:
 
 
 def _formula(verdict: CalculationVerdict, t: Translator) -> Part:
-    sheet = verdict.sheet
-    if not sheet or not has_result(verdict) or not (step := deciding_step(sheet)):
-        return {}
-    total = f" = {amount(step.value, step.unit, t)}"
-    return {
-        Need.FIRST: [line(clip(worked(step, sheet, t), 160) + total)],
-        Need.THIRD: [line(worked(step, sheet, t, labelled=True) + total)],
-    }
+    sheet = verdict.sheet if has_result(verdict) else None
+    return {Need.FIRST: working(sheet, t, 160), Need.THIRD: working(sheet, t, WHOLE, labelled=True)}
 
 
 def _questions(verdict: CalculationVerdict, t: Translator) -> Part:

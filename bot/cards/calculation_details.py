@@ -1,15 +1,13 @@
 """A calculation's whole sheet, and the debate round by round."""
 
-from bot.cards.calculation_card import answer_line, dissent, priced_lines
+from bot.cards.calculation_card import answer_line, dissent_title, priced_lines
 from bot.cards.card import Line, bold, line
-from bot.cards.caveats import WHOLE
 from bot.cards.figures import amount
-from bot.cards.fit import fullest
-from bot.cards.formula import worked
+from bot.cards.formula import worked, working
 from bot.cards.headline import stand
 from bot.cards.sections import paragraph, section
-from bot.cards.text import clause, clip, italic, model_name
-from engine.truemad.verdict import Advice, CalculationVerdict, Input, Sheet, Step
+from bot.cards.text import WHOLE, clause, clip, italic, model_name
+from engine.truemad.verdict import Advice, CalculationVerdict, Input, Position, Sheet, Step
 from locales.translator import Translator
 
 
@@ -19,8 +17,11 @@ def calculation_details(verdict: CalculationVerdict, t: Translator) -> list[Line
     priced = [
         each
         for assumption in verdict.assumptions
-        for each in paragraph(priced_lines(assumption, t, WHOLE))
+        for each in paragraph(
+            priced_lines(assumption, t, WHOLE) + working(assumption.sheet, t, WHOLE, labelled=True)
+        )
     ]
+    dissent = [each for position in verdict.dissent for each in _dissent(position, t)]
     conclusion = [line(clip(verdict.conclusion, WHOLE))] if verdict.conclusion else []
     return [
         *section(t("card.section.conclusion"), conclusion),
@@ -30,7 +31,7 @@ def calculation_details(verdict: CalculationVerdict, t: Translator) -> list[Line
         *section(t("card.section.priced"), priced),
         *section(t("card.section.questions"), _bullets(verdict.questions)),
         *section(t("card.section.answers"), answers),
-        *paragraph(fullest([dissent(verdict, t)])),
+        *section(dissent_title(verdict, t), dissent),
     ]
 
 
@@ -73,6 +74,13 @@ def _step(step: Step, sheet: Sheet, t: Translator) -> Line:
         f"{worked(step, sheet, t)} = ",
         bold(amount(step.value, step.unit, t)),
     )
+
+
+def _dissent(position: Position, t: Translator) -> list[Line]:
+    label = f" ({clause(position.label, 200)})" if position.label else ""
+    held = line(f"{model_name(position.agent)}: ", bold(stand(position, t, WHOLE)), label)
+    assumed = _bullets(position.sheet.assumptions) if position.sheet else []
+    return paragraph([held, *working(position.sheet, t, WHOLE, labelled=True), *assumed])
 
 
 def _advice(advice: Advice, t: Translator) -> list[Line]:

@@ -3,7 +3,7 @@
 import re
 from io import BytesIO
 
-from fontpkg.pil import truetype
+from fontpkg.pil import truetype  # type: ignore[import-untyped]
 from PIL import Image, ImageDraw
 from PIL.ImageFont import FreeTypeFont, Layout
 

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from bot.cards.arguments import leading_argument
 from bot.cards.card import Line, line, worded
 from bot.cards.fit import Need, Part
-from bot.cards.text import clip, italic, model_name, some
+from bot.cards.text import WHOLE, clip, italic, model_name, some
 from engine.marge.verdict import ClaimVerdict
 from engine.truemad.verdict import CalculationVerdict
 from engine.verdict import Verdict
 from locales.translator import Translator
-
-WHOLE = 2000  # a limit that no sensible text reaches
 
 
 def caveats(verdict: Verdict, t: Translator) -> list[Part]:
@@ -30,6 +28,13 @@ def claim_marks(verdict: ClaimVerdict, t: Translator) -> list[str]:
     if _rests_on_memory(verdict):
         marks.append(t("card.mark.memory"))
     return marks
+
+
+def why_it_leans(verdict: ClaimVerdict, t: Translator) -> list[Line]:
+    if not verdict.outcome.startswith("leans") or not verdict.reservations:
+        return []
+    reasons = "; ".join(t(f"card.reservation.{reason}") for reason in verdict.reservations)
+    return _warning(t("card.only_leans", reasons=reasons))
 
 
 def _warning(text: str) -> list[Line]:
@@ -106,12 +111,11 @@ def _of_claim(verdict: ClaimVerdict, t: Translator) -> list[Part]:
     if verdict.parts:
         is_one = any("one_model" in part.reservations for part in verdict.parts)
         return [{Need.ALWAYS: _warning(t("card.one_model"))}] if is_one else []
-    parts: list[Part] = []
-    reasons = list(verdict.reservations) if verdict.outcome.startswith("leans") else []
-    if reasons:
-        why = "; ".join(t(f"card.reservation.{reason}") for reason in reasons)
-        parts.append({Need.ALWAYS: _warning(t("card.only_leans", reasons=why))})
-    if verdict.forecast and "forecast" not in reasons:
+    leaning = why_it_leans(verdict, t)
+    parts: list[Part] = [{Need.ALWAYS: leaning}]
+    if verdict.outcome == "disputed" and len(verdict.models) == 1:
+        parts.append({Need.ALWAYS: _warning(t("card.one_model"))})
+    if verdict.forecast and not (leaning and "forecast" in verdict.reservations):
         parts.append({Need.ALWAYS: _warning(t("card.forecast"))})
     if _rests_on_memory(verdict):
         parts.append({Need.ALWAYS: _warning(t(f"card.field.{verdict.field}"))})

@@ -2,8 +2,8 @@
 
 from bot.cards import arguments as tree
 from bot.cards.card import Line, bold, line
-from bot.cards.caveats import claim_marks
-from bot.cards.fit import Need, Part
+from bot.cards.caveats import claim_marks, why_it_leans
+from bot.cards.fit import GAP, Need, Part
 from bot.cards.listing import outcome_label
 from bot.cards.text import clip, italic
 from engine.marge.verdict import Argument, ClaimVerdict, Stance
@@ -23,9 +23,8 @@ def claim_body(verdict: ClaimVerdict, t: Translator) -> list[Part]:
     parts = [_why_without_argument(verdict, t)]
     for stance in stances:
         parts += _side(verdict, stance, t)
-    parts.append(_added(verdict, t))
+    parts += [_added(verdict, t), GAP]
     if verdict.outcome != "unreliable":
-        parts += [{Need.FIRST: [()]} if verdict.assumptions or verdict.flip else {}]
         parts += _doubts(verdict, t)
     return parts
 
@@ -49,12 +48,12 @@ def next_step(verdict: ClaimVerdict, t: Translator, limit: int) -> list[Line]:
 
 def _argument(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: int) -> Line:
     is_why = argument is tree.leading_argument(verdict)
-    name = t("card.why") if is_why else tree.stance_name(argument, t) + ":"
+    name = t("card.why") if is_why else tree.aim(argument, t) + ":"
     credit = tree.credit(verdict, argument, t)
     if limit == _FULL and (against := tree.rebuttal(verdict, argument)):
         credit += " · " + t("card.countered_by", argument=tree.tag(against.id))
     return line(
-        bold(f"{'↳ ' if argument.parent else ''}{name} {tree.tag(argument.id)}"),
+        bold(f"{name} {tree.tag(argument.id)}"),
         f" {clip(argument.text, limit)} ",
         italic(f"({credit})"),
     )
@@ -68,7 +67,7 @@ def _why_without_argument(verdict: ClaimVerdict, t: Translator) -> Part:
 
 
 def _side(verdict: ClaimVerdict, stance: Stance, t: Translator) -> list[Part]:
-    """The side's best argument with its source and its rebuttal, then the runners-up."""
+    """The side's best argument with its source and its rebuttal, then the runner-up."""
     ranked = tree.side(verdict, stance)
     if not ranked:
         return []
@@ -78,31 +77,25 @@ def _side(verdict: ClaimVerdict, stance: Stance, t: Translator) -> list[Part]:
         forms[need] = [_argument(verdict, best, t, limit)]
         if best.source:
             forms[need].append(tree.citation_line(best.source, t, _SHORT))
+    added = _just_added(verdict)
     against = tree.rebuttal(verdict, best)
-    if against and against.parent == best.id and against.id not in _just_added(verdict):
-        forms[Need.THIRD] = [*forms[Need.SECOND], _argument(verdict, against, t, _FULL)]
-    others = [_argument(verdict, each, t, _FULL) for each in rest[:2]]
-    return (
-        [forms, {Need.THIRD: others[:1], Need.SPARE: others}] if not _crowded(verdict) else [forms]
-    )
+    if against and against.parent == best.id and against not in added:
+        forms[Need.SPARE] = [*forms[Need.SECOND], _argument(verdict, against, t, _FULL)]
+    runner_up = [_argument(verdict, each, t, _FULL) for each in rest[:1] if each not in added]
+    return [forms, {Need.THIRD: runner_up}, GAP]
 
 
-def _just_added(verdict: ClaimVerdict) -> list[str]:
+def _just_added(verdict: ClaimVerdict) -> list[Argument]:
     changes = verdict.revision.changes if verdict.revision else []
-    return [change.subject for change in changes if change.action == "added"]
-
-
-def _crowded(verdict: ClaimVerdict) -> bool:
-    """A person's new argument takes the place of the runners-up."""
-    return bool(_just_added(verdict))
+    ids = [change.subject for change in changes if change.action == "added"]
+    return [argument for argument in verdict.arguments if argument.id in ids]
 
 
 def _added(verdict: ClaimVerdict, t: Translator) -> Part:
+    """However light it is, the person who has just added an argument wants to see it."""
     shown = [*tree.side(verdict, "for")[:1], *tree.side(verdict, "against")[:1]]
-    added = [each for each in verdict.arguments if each.id in _just_added(verdict)]
-    return {
-        Need.FIRST: [_argument(verdict, each, t, _SHORT) for each in added if each not in shown]
-    }
+    added = [each for each in _just_added(verdict) if each not in shown]
+    return {Need.FIRST: [_argument(verdict, each, t, _SHORT) for each in added]}
 
 
 def _doubts(verdict: ClaimVerdict, t: Translator) -> list[Part]:
@@ -122,7 +115,7 @@ def _one_of_several(part: ClaimVerdict, room: int, t: Translator) -> Part:
         return line(
             bold(f"{outcome_label(part.outcome, t)}:"),
             f" {clip(tree.statement(part), limit)}",
-            *([" ", italic(f"({', '.join(marks)})")] if marks else []),
+            *(line(" ", italic(f"({', '.join(marks)})")) if marks else ()),
         )
 
     def why(limit: int) -> list[Line]:
@@ -134,5 +127,5 @@ def _one_of_several(part: ClaimVerdict, room: int, t: Translator) -> Part:
         Need.ALWAYS: [title(room)],
         Need.FIRST: [title(_SHORT)],
         Need.SECOND: [title(_SHORT), *why(_SHORT), ()],
-        Need.THIRD: [title(_FULL), *why(_FULL), ()],
+        Need.THIRD: [title(_FULL), *why_it_leans(part, t), *why(_FULL), ()],
     }

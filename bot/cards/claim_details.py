@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from bot.cards import arguments as tree
 from bot.cards.card import Line, bold, line
-from bot.cards.caveats import WHOLE, caveats
+from bot.cards.caveats import caveats
 from bot.cards.claim_card import next_step
 from bot.cards.figures import figure, weight
 from bot.cards.fit import fullest
 from bot.cards.listing import outcome_label
 from bot.cards.sections import paragraph, section
-from bot.cards.text import clip, italic, model_name
+from bot.cards.text import WHOLE, clip, italic, model_name
 from engine.marge.verdict import Argument, ClaimVerdict
 from locales.translator import Translator
 
@@ -34,9 +34,7 @@ def claim_debate(verdict: ClaimVerdict, t: Translator) -> list[Line]:
         return lines
     said: dict[str, list[Line]] = defaultdict(list)
     for argument in sorted(verdict.arguments, key=lambda each: each.parent is not None):
-        stance = tree.stance_name(argument, t)
-        if argument.parent:
-            stance = t(f"card.aimed.{argument.stance}", argument=tree.tag(argument.parent))
+        stance = tree.aim(argument, t)
         text = line(bold(tree.tag(argument.id)), f" {stance}: {clip(argument.text, WHOLE)}")
         for speaker in _speakers(verdict, argument, t):
             said[speaker].append(text)

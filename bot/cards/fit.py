@@ -1,11 +1,14 @@
 """Choose what a card has room for."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import IntEnum
 
 from bot.cards.card import Line, plain_text
+from bot.cards.text import clip
 
 CARD_LENGTH = 900
+_AT_A_GLANCE = 750  # what is merely nice to have does not fill a card to the brim
 
 
 class Need(IntEnum):
@@ -19,17 +22,23 @@ class Need(IntEnum):
 # One place on the card in ever fuller forms. A form replaces the one needed more.
 Part = Mapping[Need, Sequence[Line]]
 
+GAP: Part = {Need.ALWAYS: [()]}
+
 
 def fit(parts: Sequence[Part]) -> list[Line]:
     """Keep the parts' order, and give room to the most needed forms first."""
     chosen = [part.get(Need.ALWAYS, ()) for part in parts]
-    room = CARD_LENGTH - sum(map(_length, chosen))
+    used = sum(map(_length, chosen))
     for need in Need:
+        limit = CARD_LENGTH if need < Need.SPARE else _AT_A_GLANCE
         for place, part in enumerate(parts):
-            if need in part and (growth := _length(part[need]) - _length(chosen[place])) <= room:
+            if need not in part:
+                continue
+            growth = _length(part[need]) - _length(chosen[place])
+            if used + growth <= limit:
                 chosen[place] = part[need]
-                room -= growth
-    return [line for lines in chosen for line in lines]
+                used += growth
+    return _squeezed([line for lines in chosen for line in lines])
 
 
 def fullest(parts: Sequence[Part]) -> list[Line]:
@@ -38,3 +47,22 @@ def fullest(parts: Sequence[Part]) -> list[Line]:
 
 def _length(lines: Sequence[Line]) -> int:
     return len(plain_text(lines)) + 1 if lines else 0
+
+
+def _squeezed(lines: list[Line]) -> list[Line]:
+    """Where even the shortest forms are too many, the longest lose their ends; none is lost."""
+    first, *rest = lines
+    width = CARD_LENGTH
+    while _length([first, *rest]) > CARD_LENGTH + 1 and width > 1:
+        width = width * 9 // 10
+        rest = [_cut(line, width) for line in lines[1:]]
+    return [first, *rest]
+
+
+def _cut(line: Line, width: int) -> Line:
+    for place, span in enumerate(line):
+        if len(span.text) > width:
+            gap = " " if span.text.startswith(" ") else ""
+            return (*line[:place], replace(span, text=gap + clip(span.text, max(width - 1, 1))))
+        width -= len(span.text)
+    return line

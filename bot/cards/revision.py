@@ -6,7 +6,7 @@ from bot.cards.figures import amount, weight
 from bot.cards.fit import Need, Part
 from bot.cards.headline import stand
 from bot.cards.listing import outcome_name
-from bot.cards.text import clip, some
+from bot.cards.text import WHOLE, clip, some
 from engine.marge.verdict import ClaimVerdict
 from engine.outcome import Change, Revision
 from engine.verdict import Verdict
@@ -31,7 +31,7 @@ def before_and_after(verdict: Verdict, t: Translator) -> Part:
     return {
         Need.ALWAYS: form("", 40),
         Need.FIRST: [*form(revision.author, 150), *balance],
-        Need.SPARE: [*form(revision.author, 2000), *balance],
+        Need.SPARE: [*form(revision.author, WHOLE), *balance],
     }
 
 

@@ -1,5 +1,7 @@
 """A calculation's answers round by round, and what each assumption does to the result."""
 
+from decimal import Decimal
+
 from bot.cards.calculation_card import answer_line, is_judged
 from bot.cards.canvas import (
     AMBER,
@@ -34,8 +36,7 @@ def draw_rounds(canvas: Canvas, verdict: CalculationVerdict, t: Translator) -> N
         _rounds(canvas, verdict, t)
     if verdict.assumptions:
         _heading(canvas, t("picture.effects"))
-        shown = verdict.assumptions[:3]
-        for assumption in shown:
+        for assumption in verdict.assumptions[:3]:
             _effect(canvas, assumption, t)
     if verdict.answers:
         _heading(canvas, t("card.section.answers"))
@@ -61,7 +62,7 @@ def _rounds(canvas: Canvas, verdict: CalculationVerdict, t: Translator) -> None:
         middle = MARGIN + column * pitch + width // 2
         name = t("card.round", round=column + 1)
         canvas.draw.text((middle, canvas.y), name, MUTED, canvas.font(SMALL), anchor="ma")
-    canvas.y += 44
+    canvas.y += 52
     colours = {stand(verdict, t): GREEN} if is_judged(verdict) else {}
     rows: dict[str, dict[int, Position]] = {}
     for column, round_ in enumerate(verdict.rounds):
@@ -100,9 +101,9 @@ def _chip(
 
 def _effect(canvas: Canvas, assumption: PricedAssumption, t: Translator) -> None:
     """Both bars start at zero, so their lengths compare honestly; a loss is red."""
-    canvas.write(assumption.text, BODY, most=2)
+    canvas.write(assumption.text[:1].upper() + assumption.text[1:], BODY, most=2)
     readings = (assumption.taken, assumption.other)
-    values = [as_number(each.value) or 0 for each in readings]
+    values = [as_number(each.value) or Decimal(0) for each in readings]
     largest = max(abs(value) for value in values)
     for each, value, (ink, _) in zip(readings, values, (GREEN, BLUE), strict=True):
         canvas.y += 6

@@ -8,15 +8,13 @@ from bot.cards.calculation_card import calculation_body, calculation_footnotes
 from bot.cards.card import Line, bold, line
 from bot.cards.caveats import caveats, notices
 from bot.cards.claim_card import claim_body, claim_footnotes
-from bot.cards.fit import Need, Part, fit
+from bot.cards.fit import GAP, Need, Part, fit
 from bot.cards.headline import headline
 from bot.cards.revision import before_and_after
 from bot.cards.text import clip, italic
 from engine.marge.verdict import ClaimVerdict
 from engine.verdict import Verdict
 from locales.translator import Translator
-
-_GAP: Part = {Need.ALWAYS: [()]}
 
 
 def summary(verdict: Verdict, t: Translator) -> Sequence[Line]:
@@ -31,7 +29,7 @@ def summary(verdict: Verdict, t: Translator) -> Sequence[Line]:
         body, footnotes = calculation_body(verdict, t), calculation_footnotes(verdict, t)
     top += [before_and_after(verdict, t), notices(verdict, t), *caveats(verdict, t)]
     footer = {Need.ALWAYS: [_footer(verdict, footnotes, t)]}
-    lines = fit([*top, _GAP, *body, _GAP, footer])
+    lines = fit([*top, GAP, *body, GAP, footer])
     while not lines[-1]:
         lines.pop()
     # A part that found no room would leave two gaps in a row.

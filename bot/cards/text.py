@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from bot.cards.card import Span
 from locales.translator import Translator
 
+WHOLE = 2000  # a limit that no sensible text reaches
 LONGEST_URL = 1000  # a longer link would not leave room for anything else on a page
 
 # Control characters, marks that reverse the direction of writing, and halves of characters.
