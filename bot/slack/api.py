@@ -1,6 +1,5 @@
 """The Web API client, with its failures turned into the errors that every adapter raises."""
 
-import json
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -46,7 +45,8 @@ def failure(status: int, headers: Mapping[str, str], code: str = "") -> Exceptio
     if status == 429 or code == "ratelimited":
         wait = headers.get("Retry-After", "")
         return RetryLaterError(float(wait) if wait.isdecimal() else 1)
-    if status >= 500 or code in _PASSING:
+    # A 200 that is neither a success nor an error is some gateway's page.
+    if status >= 500 or code in _PASSING or (status == 200 and not code):
         return RetryLaterError()
     return UndeliverableError(code or f"http_{status}")
 
@@ -103,14 +103,11 @@ class Api:
         return self._client
 
     async def call(self, method: str, **arguments: Any) -> Json:
-        """Call a method with form arguments, which every method takes."""
-        form = {
-            name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            for name, value in arguments.items()
-            if value is not None
-        }
+        given = {name: value for name, value in arguments.items() if value is not None}
+        # Only the methods that write take JSON.
+        body: Json = {"json" if method.startswith(("chat.", "views.")) else "data": given}
         with plain_errors():
-            reply = await self.client.api_call(method, data=form)
+            reply = await self.client.api_call(method, **body)
         return dict(reply.data) if isinstance(reply.data, dict) else {}
 
     async def close(self) -> None:

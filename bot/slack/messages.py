@@ -13,6 +13,11 @@ from bot.slack.workspace import Workspace, tagged
 
 _WRITTEN = (None, "file_share", "thread_broadcast", "me_message")  # not edits, joins and the like
 _MAX_NAMES = 10
+# "Is this true?" says nothing of its own: it points at the message that it follows.
+_POINTING = re.compile(
+    "is|this|that|it|so|true|right|correct|really|check|can|you|please|pls|the|above"
+    "|а|это|так|ли|правда|верно|правильно|точно|проверь|проверьте|проверить|пожалуйста|выше"
+)
 
 
 class MessageReader:
@@ -89,9 +94,13 @@ class MessageReader:
         for shared in event.get("attachments", ()):
             if shared.get("is_share"):
                 return await self._quoting(message, {**shared, "user": shared.get("author_id")})
-        if message.text or message.attachments or message.command not in (None, "verify", "calc"):
+        points = all(map(_POINTING.fullmatch, re.findall(r"\w+", message.text.lower())))
+        if not points or message.attachments or message.command not in (None, "verify", "calc"):
             return message
-        message = message.model_copy(update={"command": message.command or "verify"})
+        # In a direct message's thread, "right" may as well be an answer to the card above.
+        if message.text and not (message.replies_to and event["type"] == "app_mention"):
+            return message
+        message = message.model_copy(update={"command": message.command or "verify", "text": ""})
         if not message.replies_to:
             return message
         try:

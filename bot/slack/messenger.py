@@ -68,8 +68,6 @@ class SlackMessenger(Outbound):
         finally:
             if not self._connecting:
                 await self._api.close()
-        if me.scopes and (missing := sorted(set(SCOPES) - me.scopes)):
-            raise ArbiterError("slack.missing_scopes", scopes=", ".join(missing))
         return notice("slack.ready", name=me.name, team=me.team_name)
 
     async def is_admin(self, place: Place, person: Person) -> bool:
@@ -92,12 +90,15 @@ class SlackMessenger(Outbound):
             raise RetryLaterError from None
 
     async def _identify(self) -> Identity:
+        self._workspace.identity.cache_clear()
         try:
             me = await self._workspace.identity()
         except UndeliverableError as error:
             raise ArbiterError("slack.bot_token_refused", reason=str(error)) from None
-        if not me.bot:
+        if not me.bot and not str(self._api.client.token).startswith("xoxb-"):
             raise ArbiterError("slack.bot_token_refused", reason="not_a_bot_token")
+        if me.scopes and (missing := sorted(set(SCOPES) - me.scopes)):
+            raise ArbiterError("slack.missing_scopes", scopes=", ".join(missing))
         return me
 
     async def _socket_address(self) -> str | None:

@@ -65,11 +65,12 @@ class Workspace:
 
     async def _profile(self, user_id: str) -> Profile:
         try:
-            user = (await self._api.call("users.info", user=user_id, include_locale=True))["user"]
+            reply = await self._api.call("users.info", user=user_id, include_locale="true")
         except UndeliverableError as error:
             if str(error) not in ("user_not_found", "user_not_visible"):
                 raise
             return Profile(Person(id=tagged(user_id), standing="outsider"))
+        user = reply["user"]
         standing = _standing(user, (await self.identity()).team)
         names = user.get("profile", {})
         person = Person(

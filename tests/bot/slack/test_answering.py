@@ -34,7 +34,7 @@ async def test_edit_of_a_deleted_message(slack, messenger):
         await messenger.edit(HERE, message, CARD)
 
 
-@pytest.mark.parametrize(("status", "seconds"), [(429, 7), (500, None), (503, None)])
+@pytest.mark.parametrize(("status", "seconds"), [(429, 7), (500, None), (200, None)])
 async def test_passing_failure_is_not_retried_here(slack, messenger, status, seconds):
     slack.fail("send", status, retry_after=7)
     with pytest.raises(RetryLaterError) as raised:

@@ -74,8 +74,9 @@ async def test_mention_arrives_once_and_keeps_its_thread(slack, desk):
     assert event.place.thread == event.replies_to == thread
 
 
-async def test_bare_mention_asks_about_the_threads_first_message(slack, desk):
-    await slack.ask_in_thread("", chat=5, first="R&D pays", files=[("plan.txt", b"plan")])
+@pytest.mark.parametrize("text", ["", "verify", "is this true?", "Это правда? Проверь"])
+async def test_bare_mention_asks_about_the_threads_first_message(slack, desk, text):
+    await slack.ask_in_thread(text, chat=5, first="R&D pays", files=[("plan.txt", b"plan")])
     event = await desk.one()
     assert (event.command, event.text, event.quoted) == ("verify", "", "R&D pays")
     assert [file.name for file in event.attachments] == ["plan.txt"]
