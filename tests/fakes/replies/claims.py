@@ -5,6 +5,8 @@ The functions that take `fake` script another panel: `disputed_panel(fake)`.
 
 import re
 
+from engine.selfcheck import STATEMENTS
+
 # Three a seat: two for the side that the seat believes, and a weak one for the other side.
 _POINTS = {
     "English": [
@@ -118,7 +120,7 @@ def _quotation(passages, claim):
 
 def _control(call):
     """The right label for a statement of the self-check, or None for any other."""
-    return None
+    return {True: "certain", False: "uncertain"}.get(STATEMENTS.get(call.data["statement"]))
 
 
 def _examine(call):
