@@ -9,7 +9,7 @@ MIN_WORDS = 3
 MIN_CHARACTERS = 12
 
 _LETTER = r"[^\W\d_]"
-# Whitespace and quote marks are skipped, and so is a hyphen inside a word: a PDF breaks lines there.
+# Whitespace and quote marks are skipped, and so is a hyphen in a word: a PDF breaks lines there.
 _SIGNS = re.compile(rf"(?<={_LETTER})[-‐‑](?=\s*{_LETTER})|([^\s\"'`«»‹›“”„‘’‚\u00ad\u200b])")
 # A quote may not begin or end inside one of these: "possible" is not in "impossible", nor 1 in 1.5.
 _UNBROKEN = re.compile(r"(?:(?<!\w)[-−](?=\d))?(?:\w|(?<=\d)[.,](?=\d)|(?<=\d)\s(?=\d{3}\b))+")

@@ -1,5 +1,7 @@
 """Bytes to text, and Office files to archives of a safe size."""
 
+import re
+import unicodedata
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -7,17 +9,23 @@ from engine.evidence.document import SourceError
 
 MAX_UNPACKED = 100_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1251", "cp1252"]
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252")
+# pdfium puts U+FFFE where a line ends in a hyphen, so dropping it joins the word again.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\ufeff\ufffe]")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 def decoded(content: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    match = from_bytes(content, cp_isolation=_ENCODINGS).best()
-    if match is None:
+    encoding = detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise SourceError("source.not_text")
-    return str(match)
+    return content.decode(encoding, errors="replace")
+
+
+def visible(text: str) -> str:
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def office_file(content: bytes) -> BytesIO:
