@@ -163,7 +163,7 @@ class Checks:
 
     async def _order(self, job: Job, ticket: Ticket) -> str:
         request = await fetched(self._courier.messenger(ticket.place), ticket.question)
-        order = Order(request=request, author=ticket.person.name)
+        order = Order(request=request, author=ticket.person.name, chat=job.chat)
         if job.revises:
             if not (record := await self._store.read(history.load, job.chat, job.revises)):
                 raise ArbiterError("chat.not_found")

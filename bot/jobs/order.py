@@ -15,6 +15,7 @@ class Order(BaseModel):
     request: Request
     revises: Verdict | None = None
     author: str = ""
+    chat: str = ""
 
 
 class Status(BaseModel):

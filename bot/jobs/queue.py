@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
-from dbos.error import DBOSException
+from dbos import error as dbos_error
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.jobs.order import Board
@@ -150,7 +150,7 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
             await DBOS.register_queue_async(
                 _NAME, worker_concurrency=settings.concurrent_checks, polling_interval_sec=0.1
             )
-        except (DBOSException, SQLAlchemyError):
+        except (dbos_error.DBOSException, SQLAlchemyError):
             # Their text may hold the URL, password and all.
             raise ArbiterError("serve.queue_unusable") from None
         yield Queue(workflow, str(config["executor_id"]), takes_jobs=perform is not None)

@@ -54,7 +54,10 @@ class _Worker:
 
     async def _check(self, job: str, order: Order, running: _Running) -> Result:
         hooks = Hooks(
-            report=running.report, journal=await self._journal.of(job), on_usage=running.spend
+            report=running.report,
+            journal=await self._journal.of(job),
+            on_usage=running.spend,
+            party=order.chat,
         )
         if order.revises:
             text = order.request.text

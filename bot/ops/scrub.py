@@ -8,4 +8,9 @@ from storage.database import empty_log
 
 async def scrub(folder: Path, after: float = 0) -> None:
     await asyncio.sleep(after)
-    await asyncio.to_thread(lambda: [empty_log(path) for path in folder.glob("*.sqlite3")])
+    await asyncio.to_thread(_empty_logs, folder)
+
+
+def _empty_logs(folder: Path) -> None:
+    for path in folder.glob("*.sqlite3"):
+        empty_log(path)

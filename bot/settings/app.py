@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import (
-    BeforeValidator,
     Field,
     NonNegativeInt,
     PositiveInt,
@@ -22,22 +21,11 @@ from pydantic_settings import (
     TomlConfigSettingsSource,
 )
 
-from bot.settings.panel import PanelSettings
+from bot.settings.panel import Names, PanelSettings, split_at
 from engine.notice import ArbiterError
 from engine.options import Merge, Options, Profile
 
-
-def _split(separator: str) -> BeforeValidator:
-    def split(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        return [part.strip() for part in value.split(separator) if part.strip()]
-
-    return BeforeValidator(split)
-
-
-Names = Annotated[tuple[str, ...], NoDecode, _split(",")]
-Phrases = Annotated[tuple[str, ...], NoDecode, _split(";")]
+Phrases = Annotated[tuple[str, ...], NoDecode, split_at(";")]
 ChatId = Annotated[str, StringConstraints(pattern=r"^(telegram:-?\d+|slack:\w+)$")]
 Url = Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]
 Port = Annotated[int, Field(ge=0, le=65535)]
@@ -74,7 +62,7 @@ class Settings(PanelSettings):
     wikipedia_url: Url = "https://{language}.wikipedia.org"
     source_hosts: Names = ()  # private hosts that links may lead to
 
-    allow: Annotated[tuple[ChatId, ...], NoDecode, _split(",")] = ()
+    allow: Annotated[tuple[ChatId, ...], NoDecode, split_at(",")] = ()
     daily_per_person: NonNegativeInt = 50
     daily_per_chat: NonNegativeInt = 200
     daily_total: NonNegativeInt = 1000

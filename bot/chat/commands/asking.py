@@ -113,7 +113,7 @@ async def _readable(turn: Turn, question: Question) -> Question | None:
     """Say at once which files cannot be read. With no source left, there is no check."""
     enforce_limits(question.request, pending_files=len(question.attachments))
     settings = turn.services.settings
-    can = {"can_see": settings.can_see, "can_hear": settings.can_hear}
+    can = {"can_see": bool(settings.picture_reader), "can_hear": bool(settings.transcriber)}
     problems = [problem_with(a.name, a.media_type, a.size, **can) for a in question.attachments]
     if not any(problems):
         return question
