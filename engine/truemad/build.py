@@ -1,12 +1,12 @@
 """Turn an agent's lines into a sheet in which every number is traced or marked as assumed."""
 
-import ast
 import re
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 
-from engine.arithmetic import FormulaError, decimal_text, names_in
+from engine.arithmetic import FormulaError, decimal_text, literals_in, names_in
+from engine.arithmetic.functions import CONSTANTS as MATHEMATICAL
 from engine.intake.numbers import find_numbers
 from engine.intake.types import Number
 from engine.truemad.draft import RESULT, Line
@@ -16,6 +16,8 @@ from engine.truemad.sheet import compute
 from engine.truemad.verdict import Input, Sheet, Step
 
 _LITERAL = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
+_TOKEN = re.compile(r"(?P<number>(?:[0-9][0-9_]*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|\w+")
+_THRESHOLD = re.compile(r"([<>=] *)(\w+)")
 _NEVER_TRACED = frozenset(map(Decimal, (0, 1, 100)))
 
 
@@ -26,7 +28,7 @@ def build_sheet(lines: Mapping[str, Line], givens: Givens) -> Sheet:
     return compute(Sheet(inputs=list(builder.inputs.values()), steps=builder.steps))
 
 
-class _Builder(ast.NodeTransformer):
+class _Builder:
     """Follows names from the result back. Literals and column totals become inputs on the way."""
 
     def __init__(self, lines: Mapping[str, Line], givens: Givens) -> None:
@@ -47,7 +49,7 @@ class _Builder(ast.NodeTransformer):
             self.inputs[name] = found
             return
         self._open.append(line)
-        formula = ast.unparse(self.visit(_parse(line)))
+        formula = self._rewritten(line)
         self._open.pop()
         unit = self._unit(line.unit)
         self.steps.append(Step(name=name, label=line.label, formula=formula, value="", unit=unit))
@@ -66,16 +68,19 @@ class _Builder(ast.NodeTransformer):
     def _as_input(self, line: Line) -> Input | None:
         if self._givens.has(line.formula):
             return self._pointed(line, line.formula)
-        if self._is_total(line.formula):
+        if self._givens.tables.first_total(line.formula) == slice(0, len(line.formula)):
             return self._total(line)
         if number := self._literal(line.formula):
             unit = number.unit or self._unit(line.unit)
             ref = self._unclaimed(number.value, unit)
+            if not ref and not unit and self._percent(number.value):
+                return None  # 0.19 for 19%: a step over the person's own number
             return self._pointed(line, ref) if ref else self._assumed(line, number.value, unit)
         return None
 
     def _pointed(self, line: Line, ref: str) -> Input:
-        self._claimed.setdefault(ref, line.name)
+        if line.name != ref:
+            self._claimed.setdefault(ref, line.name)
         if found := self._givens.tables.cell(ref):
             cell, column = found
             value, unit, source = cell.number or Decimal(0), cell.unit, column.table.title
@@ -100,62 +105,72 @@ class _Builder(ast.NodeTransformer):
 
     def _total(self, line: Line) -> Input:
         tables = self._givens.tables
+        formula = _THRESHOLD.sub(self._threshold, line.formula)
+        neutral = {Fraction(value) for value in CONSTANTS | self._givens.values}
+        if set(names_in(formula)) - set(tables.columns) or set(literals_in(formula)) - neutral:
+            raise FormulaError(
+                "inside a total, use only columns and comparisons with given numbers; "
+                "apply anything else outside it"
+            )
         return Input(
             name=line.name,
-            label=line.label or tables.used_by(line.formula)[0].heading,
-            value=decimal_text(tables.total(line.formula)),
+            label=line.label or tables.used_by(formula)[0].heading,
+            value=decimal_text(tables.total(formula)),
             unit=self._unit(line.unit),
             origin="source",
-            trace=tables.trace(line.formula),
-            ref=line.formula,
+            trace=tables.trace(formula),
+            ref=formula,
         )
 
-    def _is_total(self, formula: str) -> bool:
-        """One call over columns alone, such as `sum(t1_B * t1_C)`."""
-        tables = self._givens.tables
-        if not tables.used_by(formula):
-            return False
-        node = _parse(Line("", formula))
-        inner = [each for each in ast.walk(node) if isinstance(each, ast.Constant)]
-        return (
-            isinstance(node, ast.Call)
-            and set(names_in(formula)) <= set(tables.columns)
-            and all(Decimal(str(each.value)) in CONSTANTS for each in inner)
-        )
+    def _threshold(self, comparison: re.Match[str]) -> str:
+        """The rows are not stored, so a number that picks them is fixed in the total."""
+        name = comparison[2]
+        given = self._givens.numbers.get(self._lines[name].formula if name in self._lines else name)
+        return comparison[1] + plain(given.number.value) if given else comparison[0]
 
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        formula = ast.unparse(node)
-        if self._is_total(formula):
-            return self._add(self._total(Line(self._fresh("total"), formula)))
-        node.args = [self.visit(argument) for argument in node.args]
-        return node
+    def _rewritten(self, line: Line) -> str:
+        """The formula with a name in place of each total and each number that is not neutral."""
+        formula = line.formula
+        while span := self._givens.tables.first_total(formula):
+            total = self._total(Line(self._fresh("total"), formula[span]))
+            formula = formula[: span.start] + self._add(total) + formula[span.stop :]
+        try:
+            names = names_in(formula)
+        except FormulaError as error:
+            raise FormulaError(f"in `{line.name}`: {error}") from None
 
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        if node.id in self._givens.tables.columns:
-            raise FormulaError(
-                f"the column `{node.id}` may stand only inside sum, avg, count, min, max or "
-                "median, with other columns; apply your own numbers outside that call"
-            )
-        if node.id in names_in(node.id) or node.id in self._lines:
-            self.resolve(node.id)
-        return node
+        def rewrite(token: re.Match[str]) -> str:
+            if token["number"]:
+                return self._number(token[0], line)
+            return self._name(token[0]) if token[0] in names else token[0]
 
-    def visit_Constant(self, node: ast.Constant) -> ast.expr:
-        value = Decimal(str(node.value))
+        return _TOKEN.sub(rewrite, formula)
+
+    def _name(self, name: str) -> str:
+        if name in self._givens.tables.columns:
+            raise FormulaError(f"the column `{name}` must stand inside sum, avg, min or the like")
+        if self._givens.has(name):
+            name = self._claimed.get(name, name)
+        if name in self._lines or name not in MATHEMATICAL:
+            self.resolve(name)
+        return name
+
+    def _number(self, typed: str, line: Line) -> str:
+        value = Decimal(typed)
         if value in _NEVER_TRACED:
-            return node
-        numbers = self._givens.numbers
-        free = self._unclaimed(value, "")
-        if not free and value in CONSTANTS:
-            return node
-        for ref, given in sorted(numbers.items(), key=lambda item: item[0] != free):
-            is_fraction = given.number.unit == "%" and given.number.value == value * 100
-            if given.number.value == value or is_fraction:
-                name = self._claimed.get(ref, ref)
-                self.resolve(name)
-                return ast.parse(f"{name} / 100" if is_fraction else name, mode="eval").body
-        line = Line(self._fresh("assumed"), "", self._open[-1].label or self._open[-1].name)
-        return self._add(self._assumed(line, value))
+            return typed
+        if ref := self._unclaimed(value, ""):
+            return self._name(ref)
+        if ref := self._percent(value):
+            return f"({self._name(ref)} / 100)"
+        if value in CONSTANTS:
+            return typed
+        name = self._fresh("assumed")
+        return self._add(self._assumed(Line(name, typed, line.label or line.name), value))
+
+    def _percent(self, fraction: Decimal) -> str | None:
+        ref = self._unclaimed(fraction * 100, "%")
+        return ref if ref and self._givens.numbers[ref].number.unit == "%" else None
 
     def _unclaimed(self, value: Decimal, unit: str) -> str | None:
         """The person's number that a model has copied out, where no other input points at it."""
@@ -185,14 +200,6 @@ class _Builder(ast.NodeTransformer):
         names = (f"{stem}_{n}" for n in range(1, len(self.inputs) + len(self._lines) + 2))
         return next(name for name in names if name not in self.inputs and name not in self._lines)
 
-    def _add(self, new: Input) -> ast.Name:
+    def _add(self, new: Input) -> str:
         self.inputs[new.name] = new
-        return ast.Name(new.name)
-
-
-def _parse(line: Line) -> ast.expr:
-    try:
-        names_in(line.formula)
-        return ast.parse(line.formula.replace("^", "**"), mode="eval").body
-    except (FormulaError, SyntaxError) as error:
-        raise FormulaError(f"in `{line.name} = {line.formula[:80]}`: {error}") from None
+        return new.name

@@ -7,7 +7,7 @@ from engine.notice import ArbiterError
 from engine.run import Run
 from engine.truemad.debate import Debate
 from engine.truemad.decide import decide
-from engine.truemad.givens import LANGUAGE_NAMES, Givens
+from engine.truemad.givens import Givens
 from engine.truemad.verdict import CalculationVerdict
 
 
@@ -17,9 +17,9 @@ async def check_calculation(intake: Intake, run: Run) -> CalculationVerdict:
     if not (any(map(str.isalnum, intake.problem)) or evidence.passages or evidence.tables):
         raise ArbiterError("calculation.no_problem")
     givens = await asyncio.to_thread(
-        Givens, intake.problem, intake.language, run.options.context, evidence
+        Givens, intake.problem, run.language, run.options.context, evidence
     )
-    givens.data |= {"language": LANGUAGE_NAMES[run.language], "today": run.today.isoformat()}
+    givens.data["today"] = run.today.isoformat()
     debate = Debate(givens, intake.offers, run)
     await debate.hold()
     return decide(debate, intake, run)

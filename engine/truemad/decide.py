@@ -122,8 +122,6 @@ def _caveats(debate: Debate, verdict: CalculationVerdict) -> list[Notice]:
     found = []
     if len(debate.standing) == 1:
         found.append(notice("calculation.lone_agent"))
-    elif len(verdict.models) == 1:
-        found.append(notice("calculation.one_model"))
     if verdict.conclusion:
         found.append(notice("calculation.not_computed"))
     return found

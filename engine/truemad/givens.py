@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 
+from engine.arithmetic import decimal_text
 from engine.evidence.types import Evidence
+from engine.intake.language import detect_language
 from engine.intake.numbers import find_numbers
 from engine.intake.types import Number
 from engine.request import Language
 from engine.truemad.tables import Tables
 
-LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ru": "Russian"}
+_LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ru": "Russian"}
 _MAX_PASSAGE_NUMBERS = 40
 
 
@@ -28,8 +31,12 @@ def list_numbers(named: dict[str, Number]) -> dict[str, str]:
     return {ref: f"{plain(number.value)} {number.unit}".strip() for ref, number in named.items()}
 
 
+def _read(text: str, language: Language) -> tuple[Number, ...]:
+    return find_numbers(text, detect_language(text, language))
+
+
 def plain(value: Decimal) -> str:
-    return f"{value.normalize():f}"
+    return decimal_text(Fraction(value))
 
 
 class Givens:
@@ -39,18 +46,19 @@ class Givens:
         self, problem: str, language: Language, context: str = "", evidence: Evidence | None = None
     ) -> None:
         evidence = evidence or Evidence()
-        self.language = language
+        # People may want a reply in one language; "1,500" is read as it was meant in theirs.
+        self.language = detect_language(problem, language)
         self.numbers: dict[str, Given] = {}
         self.tables = Tables(evidence.tables, problem)
-        stated = self._add(find_numbers(problem, language), "n")
+        stated = self._add(find_numbers(problem, self.language), "n")
         self.count_in_problem = len(stated)
-        standing = self._add(find_numbers(context, language), "c")
+        standing = self._add(_read(context, language), "c")
         passages = [
             {
                 "title": passage.title,
                 "text": passage.text,
                 "numbers": self._add(
-                    find_numbers(passage.text, language)[:_MAX_PASSAGE_NUMBERS],
+                    _read(passage.text, language)[:_MAX_PASSAGE_NUMBERS],
                     f"p{index}_",
                     passage.title,
                 ),
@@ -59,7 +67,7 @@ class Givens:
         ]
         extras = {"context": context, "passages": passages, "tables": self.tables.outline}
         self.data: dict[str, object] = {
-            "language": LANGUAGE_NAMES[language],
+            "language": _LANGUAGE_NAMES[language],
             "problem": problem,
             "numbers": stated | standing,
             **{key: value for key, value in extras.items() if value},

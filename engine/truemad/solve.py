@@ -1,11 +1,14 @@
 """The first round: one agent solves the problem with no one else's answer in sight."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Protocol, TypeVar
 
 from engine.models.ask import Task, UnreadableError, ask
-from engine.models.base import Call, Model, ModelError
+from engine.models.base import USELESS_REPLY, Call, Model, ModelError, OnLine, Reply
 from engine.request import Language
 from engine.truemad.draft import read_draft
 from engine.truemad.givens import Givens
@@ -38,9 +41,26 @@ class Flawed(Protocol):
 F = TypeVar("F", bound=Flawed)
 
 
-async def ask_to_mend(model: Model, call: Call, read: Callable[[str], F]) -> F:
+@dataclass(frozen=True)
+class _Totalling:
+    """Reads each reply in a thread first, so that totals over long tables are ready in time."""
+
+    name: str
+    model: Model
+    read: Callable[[str], object]
+
+    async def complete(self, call: Call, on_line: OnLine | None = None) -> Reply:
+        reply = await self.model.complete(call, on_line)
+        with suppress(UnreadableError):
+            await asyncio.to_thread(self.read, reply.text)
+        return reply
+
+
+async def ask_to_mend(model: Model, call: Call, givens: Givens, read: Callable[[str], F]) -> F:
     """A side formula that fails goes back to its author too, but never costs the main answer."""
     usable: list[F] = []
+    if givens.tables.columns:
+        model = _Totalling(model.name, model, read)
 
     def strictly(reply: str) -> F:
         usable.append(read(reply))
@@ -58,7 +78,9 @@ async def ask_to_mend(model: Model, call: Call, read: Callable[[str], F]) -> F:
 
 async def solve(model: Model, givens: Givens, place: str, **manner: str) -> Solution:
     call = SOLVE.call(place, {**givens.data, **manner})
-    return await ask_to_mend(model, call, lambda reply: read_solution(read_draft(reply), givens))
+    return await ask_to_mend(
+        model, call, givens, lambda reply: read_solution(read_draft(reply), givens)
+    )
 
 
 async def solve_alone(model: Model, problem: str, place: str, language: Language) -> Decimal | None:
@@ -66,7 +88,7 @@ async def solve_alone(model: Model, problem: str, place: str, language: Language
     try:
         value = (await solve(model, Givens(problem, language), place)).result.value
     except ModelError as error:
-        if error.cause not in ("unreadable", "cut_off"):
+        if error.cause not in USELESS_REPLY:
             raise
         return None
     return None if value is None else Decimal(value)

@@ -1,21 +1,16 @@
 """Where code cannot tell, a model says what a text is and points at its competing answers."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from string import ascii_uppercase
-from typing import TypeVar
+from collections.abc import Mapping
 
 from engine.intake.reader import with_offers
 from engine.intake.types import Intake, Number
 from engine.models.ask import Task, UnreadableError, ask
-from engine.models.base import Call, ModelError
+from engine.models.base import USELESS_REPLY, ModelError
 from engine.request import MAX_ANSWERS
 from engine.run import Run
 from engine.truemad.givens import name_numbers
 from engine.truemad.prose import LABEL
-
-T = TypeVar("T")
 
 SORT = Task(
     "engine.truemad",
@@ -36,33 +31,21 @@ _POINTER = re.compile(r"\b(n\d+)\b\]?(?: *\|([^|\n]*))?")
 async def sort_out(intake: Intake, run: Run) -> Intake:
     """The kind that comes back is never `unclear`."""
     named = name_numbers(intake.numbers)
-    call = SORT.call("sort", {"text": marked(intake.text, named)})
+    call = SORT.call("sort", {"text": _marked(intake.text, named)})
     try:
-        is_claim, offers = await ask_anyone(run, call, lambda reply: _read(reply, named, intake))
+        is_claim, offers = await ask(run.scorer, call, lambda reply: _read(reply, named, intake))
     except ModelError as error:
-        if error.cause not in ("unreadable", "cut_off"):
+        if error.cause not in USELESS_REPLY:
             raise
         is_claim, offers = not (intake.run_on or intake.offers), []
     if is_claim and intake.kind != "calculation":
         return intake.model_copy(update={"kind": "claim", "run_on": False})
-    if offers and not intake.offers:
+    if offers:
         intake = with_offers(intake, offers)
     return intake.model_copy(update={"kind": "calculation", "run_on": False})
 
 
-async def ask_anyone(run: Run, call: Call, read: Callable[[str], T]) -> T:
-    """The scorer, and where it fails each model of the panel in turn."""
-    models = {model.name: model for model in (run.scorer, *(m.model for m in run.panel))}
-    errors = []
-    for index, model in enumerate(models.values()):
-        try:
-            return await ask(model, replace(call, place=f"{call.place}/{index}"), read)
-        except ModelError as error:
-            errors.append(error)
-    raise errors[0]
-
-
-def marked(text: str, named: Mapping[str, Number]) -> str:
+def _marked(text: str, named: Mapping[str, Number]) -> str:
     """The text with each number's name after it."""
     parts, start = [], 0
     for ref, number in named.items():
@@ -82,11 +65,9 @@ def _read(
         raise UnreadableError(f"the text has no number {min(unknown)}")
     if len(labels) > MAX_ANSWERS:
         raise UnreadableError(f"point at no more than {MAX_ANSWERS} answers")
-    offers: dict[str, Number] = {}
+    offers = []
     for ref in filter(labels.__contains__, named):
         label = labels[ref].strip()
         # A label is the person's own words or a letter, never the model's.
-        if not 0 < len(label) <= LABEL or label in offers or label not in intake.text:
-            label = next(letter for letter in ascii_uppercase if letter not in offers)
-        offers[label] = named[ref]
-    return kind[1].casefold() == "claim", list(offers.items())
+        offers.append((label if len(label) <= LABEL and label in intake.text else "", named[ref]))
+    return kind[1].casefold() == "claim", offers

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,6 +16,7 @@ _SHOWN_COLUMNS = 100
 _SHOWN_CHARACTERS = 60
 _MAX_GROUPS = 8
 _STEM_LENGTH = 5
+_CALL = re.compile(r"\b(?:sum|avg|average|mean|count|min|max|median) *\(", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,9 @@ class Column:
 
     def value(self, row: Sequence[Cell]) -> Fraction:
         cell = row[self.index]
-        return Fraction(cell.number or 0 if self.group is None else cell.text == self.group)
+        if self.group is None:
+            return Fraction(cell.number or 0)
+        return Fraction(cell.text == self.group)
 
 
 class Tables:
@@ -56,29 +60,54 @@ class Tables:
         self.columns: dict[str, Column] = {}
         self._tables = {f"t{n}": table for n, table in enumerate(tables, 1) if table.rows}
         self._cells: dict[str, tuple[Cell, Column]] = {}
-        self._totals: dict[str, Fraction] = {}
+        self._totals: dict[str, Fraction | FormulaError] = {}
+        self._lock = threading.Lock()
         self.outline = [self._outline(ref, table, problem) for ref, table in self._tables.items()]
 
     def cell(self, ref: str) -> tuple[Cell, Column] | None:
         """Only cells that agents were shown: any other would be a guess at what it holds."""
         return self._cells.get(ref)
 
+    def first_total(self, formula: str) -> slice | None:
+        """Where the first call that runs down columns, such as `sum(t1_B * t1_C)`, stands."""
+        for call in _CALL.finditer(formula) if self.columns else ():
+            depth, several = 0, False
+            for end, sign in enumerate(formula[call.end() - 1 :], call.end()):
+                depth += (sign == "(") - (sign == ")")
+                several |= sign == "," and depth == 1
+                if not depth:
+                    if not several and self.used_by(formula[call.start() : end]):
+                        return slice(call.start(), end)
+                    break
+        return None
+
     def total(self, formula: str) -> Fraction:
-        """Rows that are blank in every column used are left out; other blanks count as zero."""
+        """Computed once, however many agents ask and from whichever thread."""
         if formula not in self._totals:
-            used = {name: self.columns[name] for name in names_in(formula)}
-            table, *others = (column.table for column in used.values())
-            if any(other is not table for other in others):
-                raise FormulaError("columns of different tables cannot be mixed row by row")
-            numeric = [column.index for column in used.values() if column.group is None]
-            rows = [
-                row
-                for row in table.rows
-                if not numeric or any(row[index].number is not None for index in numeric)
-            ]
-            values = {name: [column.value(row) for row in rows] for name, column in used.items()}
-            self._totals[formula] = evaluate(formula, values)
-        return self._totals[formula]
+            with self._lock:
+                try:
+                    if formula not in self._totals:
+                        self._totals[formula] = self._over_rows(formula)
+                except FormulaError as error:
+                    self._totals[formula] = error
+        if isinstance(found := self._totals[formula], FormulaError):
+            raise found
+        return found
+
+    def _over_rows(self, formula: str) -> Fraction:
+        """Rows that are blank in every column used are left out; other blanks count as zero."""
+        used = {name: self.columns[name] for name in names_in(formula)}
+        table, *others = (column.table for column in used.values())
+        if any(other is not table for other in others):
+            raise FormulaError("columns of different tables cannot be mixed row by row")
+        numeric = [column.index for column in used.values() if column.group is None]
+        rows = [
+            row
+            for row in table.rows
+            if not numeric or any(row[index].number is not None for index in numeric)
+        ]
+        values = {name: [column.value(row) for row in rows] for name, column in used.items()}
+        return evaluate(formula, values)
 
     def used_by(self, formula: str) -> list[Column]:
         return [self.columns[name] for name in re.findall(r"\w+", formula) if name in self.columns]

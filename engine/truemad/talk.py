@@ -79,6 +79,7 @@ async def review(agent: Agent, own: Solution, person: Person, givens: Givens, pl
     return await ask_to_mend(
         agent.model,
         REVIEW.call(place, data),
+        givens,
         lambda reply: _read_review(reply, agent, own, person, givens),
     )
 
@@ -127,7 +128,10 @@ async def revise(
 ) -> Rethink:
     data = {**givens.data, **agent.manner, "yours": own.text, **heard}
     return await ask_to_mend(
-        agent.model, REVISE.call(place, data), lambda reply: _read_revision(reply, own, givens)
+        agent.model,
+        REVISE.call(place, data),
+        givens,
+        lambda reply: _read_revision(reply, own, givens),
     )
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from engine.arithmetic import FormulaError, decimal_text, evaluate, literals_in
 from engine.intake.numbers import find_numbers
 from engine.intake.types import Number
-from engine.models.ask import Task, UnreadableError
+from engine.models.ask import Task, UnreadableError, ask
 from engine.notice import ArbiterError
 from engine.outcome import Change, Revision, Usage
 from engine.run import Run
@@ -19,7 +19,6 @@ from engine.truemad.naming import by_name, fits, mentions_input
 from engine.truemad.pricing import ranked
 from engine.truemad.prose import CONSTANTS, Prose
 from engine.truemad.sheet import compute, figures_of, result_of
-from engine.truemad.sort import ask_anyone
 from engine.truemad.verdict import CalculationVerdict, Input, Position, PricedAssumption, Sheet
 
 __all__ = ["by_name", "change_inputs", "what_if"]
@@ -45,7 +44,7 @@ async def what_if(
             "numbers": list_numbers(named),
         }
         call = CHANGE.call("change", data)
-        changes = await ask_anyone(run, call, lambda reply: _read(reply, inputs, named))
+        changes = await ask(run.scorer, call, lambda reply: _read(reply, inputs, named))
     if not changes:
         raise ArbiterError("calculation.not_a_change")
     return change_inputs(verdict, changes, author)
@@ -96,7 +95,7 @@ def change_inputs(
         raise ArbiterError("calculation.cannot_compute") from None
     prose = Prose(verdict.language, figures_of(sheet))
     new = verdict.model_copy(deep=True)
-    new.id, new.created_at, new.usage, new.rounds = None, datetime.now(UTC), Usage(), []
+    new.id, new.created_at, new.usage = None, datetime.now(UTC), Usage()
     new.sheet, new.value, new.label = prose.sheet(sheet), sheet.steps[-1].value, prose(new.label)
     new.assumptions = ranked(
         filter(None, (_repriced(a, edits, sheet, new) for a in new.assumptions))
