@@ -48,6 +48,16 @@ def leading_argument(verdict: ClaimVerdict) -> Argument | None:
     return next(iter(side(verdict, stance)), None) if stance else None
 
 
+def deciding_source(verdict: ClaimVerdict) -> Citation | None:
+    """What the verdict is "according to". A recent or private claim has no other footing."""
+    stance = winning_side(verdict)
+    if stance is None:
+        return None
+    ranked = side(verdict, stance)
+    candidates = [*ranked, *verdict.arguments] if verdict.needs_source else ranked[:1]
+    return next((each.source for each in candidates if each.source), None)
+
+
 def rebuttal(verdict: ClaimVerdict, argument: Argument) -> Argument | None:
     return next((each for each in verdict.arguments if each.id == argument.rebuttal), None)
 
@@ -106,6 +116,8 @@ def flip_line(flip: Flip, t: Translator) -> Line:
     arguments = tags(flip.arguments, t)
     if flip.action == "reweigh" and flip.score is not None:
         return line(t("card.flip.reweigh", arguments=arguments, weight=weight(flip.score, t)))
+    if len(flip.arguments) > 2:
+        return line(t("card.flip.many", count=len(flip.arguments), arguments=arguments))
     return line(t("card.flip.strike", arguments=arguments))
 
 

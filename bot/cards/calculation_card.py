@@ -13,6 +13,7 @@ from engine.truemad.verdict import Answer, CalculationVerdict, PricedAssumption
 from locales.translator import Translator
 
 _MARKS = {"matches": "✓", "other_reading": "≈", "differs": "✗"}
+_UNJUDGED = "•"
 
 
 def calculation_body(verdict: CalculationVerdict, t: Translator) -> list[Part]:
@@ -55,9 +56,9 @@ def offered(answer: Answer, t: Translator) -> str:
 
 
 def answer_line(verdict: CalculationVerdict, answer: Answer, t: Translator, limit: int) -> Line:
-    mark, notes = "•", []
-    if is_judged(verdict):
-        mark, status = _MARKS[answer.status], t(f"card.status.{answer.status}")
+    mark, notes = _mark(verdict, answer), []
+    if mark != _UNJUDGED:
+        status = t(f"card.status.{answer.status}")
         reason = clause(answer.reason, limit)
         if reason and answer.status != "differs":
             reason = f"{status}: {reason}"
@@ -95,6 +96,11 @@ def _dissent(verdict: CalculationVerdict, t: Translator) -> Part:
     }
 
 
+def _mark(verdict: CalculationVerdict, answer: Answer) -> str:
+    takes_a_side = verdict.outcome == "split" and answer.status == "other_reading"
+    return _MARKS[answer.status] if is_judged(verdict) or takes_a_side else _UNJUDGED
+
+
 def _slip(slip: Slip, t: Translator) -> str:
     actual, stated = figure(slip.actual, t), figure(slip.stated, t, exact=True)
     if actual == stated:
@@ -119,10 +125,9 @@ def _questions(verdict: CalculationVerdict, t: Translator) -> Part:
 
 
 def _answers(verdict: CalculationVerdict, t: Translator) -> Part:
-    def mark(answer: Answer) -> str:
-        return _MARKS[answer.status] if is_judged(verdict) else "•"
-
-    brief = some((f"{mark(each)} {offered(each, t)}" for each in verdict.answers), 220, t, "  ")
+    brief = some(
+        (f"{_mark(verdict, each)} {offered(each, t)}" for each in verdict.answers), 220, t, "  "
+    )
     return {
         Need.FIRST: [line(brief)],
         Need.SECOND: [answer_line(verdict, each, t, 70) for each in verdict.answers],
@@ -146,7 +151,7 @@ def _assumed(verdict: CalculationVerdict, t: Translator) -> Part:
     if not verdict.sheet or not has_result(verdict):
         return {}
     numbers = [
-        f"{clause(each.label, 30)} {amount(each.value, each.unit, t, exact=True)}"
+        f"{clause(each.label, 30)} = {amount(each.value, each.unit, t, exact=True)}"
         for each in verdict.sheet.inputs
         if each.origin == "assumed"
     ]

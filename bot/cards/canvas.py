@@ -14,7 +14,7 @@ WIDTH = 1080
 MARGIN = 40
 RIGHT = WIDTH - MARGIN
 TITLE, BODY, SMALL = 48, 35, 31
-_TALLEST = 4000
+_TALLEST = 4500
 
 INK, MUTED, RULE, PAPER = "#1b1f24", "#57606a", "#c4cbd3", "#ffffff"
 # Each is an ink and the tint behind it.

@@ -1,8 +1,6 @@
 """What keeps a verdict honest. Each has a short form that is never left off the card."""
 
-from collections.abc import Sequence
-
-from bot.cards.arguments import leading_argument
+from bot.cards.arguments import deciding_source, winning_side
 from bot.cards.card import Line, line, worded
 from bot.cards.fit import Need, Part
 from bot.cards.text import WHOLE, clip, italic, model_name, some
@@ -19,7 +17,21 @@ def caveats(verdict: Verdict, t: Translator) -> list[Part]:
 
 def notices(verdict: Verdict, t: Translator) -> Part:
     texts = list(dict.fromkeys(worded(each, t) for each in verdict.notices))
-    return _warnings(texts, t, 160 if verdict.outcome == "unreliable" else 70)
+    if not texts:
+        return {}
+
+    def form(shown: int, limit: int) -> list[Line]:
+        rest = f" {t('card.more_warnings', more=len(texts) - shown)}" if texts[shown:] else ""
+        kept = [clip(text, limit) for text in texts[:shown]]
+        return [each for text in (*kept[:-1], kept[-1] + rest) for each in _warning(text)]
+
+    if verdict.outcome == "unreliable":  # the first says why, and how to get better models
+        return {Need.ALWAYS: form(1, 280), Need.THIRD: form(len(texts), WHOLE)}
+    return {
+        Need.ALWAYS: form(1, 70),
+        Need.FIRST: form(3, 160),
+        Need.SECOND: form(len(texts), WHOLE),
+    }
 
 
 def claim_marks(verdict: ClaimVerdict, t: Translator) -> list[str]:
@@ -27,6 +39,8 @@ def claim_marks(verdict: ClaimVerdict, t: Translator) -> list[str]:
     marks = [t("card.mark.forecast")] if verdict.forecast else []
     if _rests_on_memory(verdict):
         marks.append(t("card.mark.memory"))
+    if deciding_source(verdict):
+        marks.append(t("card.from_source"))
     return marks
 
 
@@ -39,22 +53,6 @@ def why_it_leans(verdict: ClaimVerdict, t: Translator) -> list[Line]:
 
 def _warning(text: str) -> list[Line]:
     return [line(f"⚠️ {text}")]
-
-
-def _warnings(texts: Sequence[str], t: Translator, shortest: int) -> Part:
-    if not texts:
-        return {}
-
-    def form(shown: int, limit: int) -> list[Line]:
-        rest = f" {t('card.more_warnings', more=len(texts) - shown)}" if texts[shown:] else ""
-        kept = [clip(text, limit) for text in texts[:shown]]
-        return [each for text in (*kept[:-1], kept[-1] + rest) for each in _warning(text)]
-
-    return {
-        Need.ALWAYS: form(1, shortest),
-        Need.FIRST: form(2, shortest * 3),
-        Need.SECOND: form(len(texts), WHOLE),
-    }
 
 
 def _missing(verdict: Verdict, t: Translator) -> Part:
@@ -102,8 +100,8 @@ def _transcripts(verdict: Verdict, t: Translator) -> Part:
 
 
 def _rests_on_memory(verdict: ClaimVerdict) -> bool:
-    leading = leading_argument(verdict)
-    is_sourced = leading.source if leading else any(each.source for each in verdict.arguments)
+    is_quoted = any(each.source for each in verdict.arguments)
+    is_sourced = deciding_source(verdict) if winning_side(verdict) else is_quoted
     return bool(verdict.field) and not is_sourced and verdict.outcome != "not_checkable"
 
 
@@ -113,7 +111,7 @@ def _of_claim(verdict: ClaimVerdict, t: Translator) -> list[Part]:
         return [{Need.ALWAYS: _warning(t("card.one_model"))}] if is_one else []
     leaning = why_it_leans(verdict, t)
     parts: list[Part] = [{Need.ALWAYS: leaning}]
-    if verdict.outcome == "disputed" and len(verdict.models) == 1:
+    if verdict.outcome == "disputed" and len(verdict.models) == 1 < len(verdict.judgements):
         parts.append({Need.ALWAYS: _warning(t("card.one_model"))})
     if verdict.forecast and not (leaning and "forecast" in verdict.reservations):
         parts.append({Need.ALWAYS: _warning(t("card.forecast"))})
@@ -128,7 +126,7 @@ def _of_debate(verdict: CalculationVerdict, t: Translator) -> list[Part]:
     if verdict.outcome not in ("agreed", "majority"):
         return []
     parts: list[Part] = []
-    if len(verdict.models) == 1:
+    if len(verdict.models) == 1 and verdict.agreeing > 1:
         parts.append({Need.ALWAYS: _warning(t("card.one_model"))})
     outvoted = {position.agent for position in verdict.dissent}
     final = verdict.rounds[-1].positions if verdict.rounds else []

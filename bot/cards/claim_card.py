@@ -35,7 +35,8 @@ def claim_footnotes(verdict: ClaimVerdict, t: Translator) -> list[str]:
         notes.append(t("card.models_agree", agreeing=verdict.agreeing, total=len(verdict.models)))
     everything = [each for claim in verdict.parts or [verdict] for each in claim.arguments]
     if everything and not any(argument.source for argument in everything):
-        notes.append(t("card.all_from_memory"))
+        was_read = any(note.problem is None for note in verdict.sources)
+        notes.append(t("card.none_quoted" if was_read else "card.all_from_memory"))
     return notes
 
 
@@ -62,7 +63,9 @@ def _argument(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: i
 def _why_without_argument(verdict: ClaimVerdict, t: Translator) -> Part:
     if verdict.outcome == "unreliable" or tree.leading_argument(verdict):
         return {}
-    key = "card.why_disputed" if verdict.outcome == "disputed" else "card.why_estimate"
+    key = "card.why_estimate"
+    if verdict.outcome == "disputed":
+        key = "card.why_unsourced" if verdict.needs_source else "card.why_disputed"
     return {Need.FIRST: [line(bold(t("card.why")), " " + t(key))]}
 
 
@@ -72,17 +75,19 @@ def _side(verdict: ClaimVerdict, stance: Stance, t: Translator) -> list[Part]:
     if not ranked:
         return []
     best, *rest = ranked
-    forms: dict[Need, list[Line]] = {}
-    for need, limit in ((Need.FIRST, _SHORT), (Need.SECOND, _FULL)):
-        forms[need] = [_argument(verdict, best, t, limit)]
-        if best.source:
-            forms[need].append(tree.citation_line(best.source, t, _SHORT))
+    is_losing = tree.winning_side(verdict) not in (stance, None)
+    source = best.source if is_losing else best.source or tree.deciding_source(verdict)
+    quote = [tree.citation_line(source, t, _SHORT)] if source else []
+    forms = {
+        Need.FIRST: [_argument(verdict, best, t, _SHORT), *([] if is_losing else quote)],
+        Need.SECOND: [_argument(verdict, best, t, _FULL), *quote],
+    }
     added = _just_added(verdict)
     against = tree.rebuttal(verdict, best)
     if against and against.parent == best.id and against not in added:
         forms[Need.SPARE] = [*forms[Need.SECOND], _argument(verdict, against, t, _FULL)]
     runner_up = [_argument(verdict, each, t, _FULL) for each in rest[:1] if each not in added]
-    return [forms, {Need.THIRD: runner_up}, GAP]
+    return [forms, {Need.SPARE if is_losing else Need.THIRD: runner_up}, GAP]
 
 
 def _just_added(verdict: ClaimVerdict) -> list[Argument]:
@@ -120,7 +125,9 @@ def _one_of_several(part: ClaimVerdict, room: int, t: Translator) -> Part:
 
     def why(limit: int) -> list[Line]:
         if leading := tree.leading_argument(part):
-            return [_argument(part, leading, t, limit)]
+            source = tree.deciding_source(part)
+            quote = [tree.citation_line(source, t, _SHORT)] if source else []
+            return [_argument(part, leading, t, limit), *quote]
         return next_step(part, t, limit)
 
     return {

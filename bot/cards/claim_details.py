@@ -33,20 +33,26 @@ def claim_debate(verdict: ClaimVerdict, t: Translator) -> list[Line]:
     if verdict.parts:
         return lines
     said: dict[str, list[Line]] = defaultdict(list)
+    for seat in verdict.judgements:
+        roles = [seat.role] if seat.role else []
+        for speaker in _speakers(verdict, [seat.model], roles, t):
+            role = f" ({clip(seat.role, 60)})" if roles and len(verdict.models) > 1 else ""
+            said[speaker].append(line(italic(t(f"card.judged.{seat.side or 'unsure'}") + role)))
     for argument in sorted(verdict.arguments, key=lambda each: each.parent is not None):
         stance = tree.aim(argument, t)
         text = line(bold(tree.tag(argument.id)), f" {stance}: {clip(argument.text, WHOLE)}")
-        for speaker in _speakers(verdict, argument, t):
+        people = [clip(argument.person, 60)] if argument.person else []
+        for speaker in people or _speakers(verdict, argument.models, argument.roles, t):
             said[speaker].append(text)
     return [each for speaker, texts in said.items() for each in section(speaker, texts)]
 
 
-def _speakers(verdict: ClaimVerdict, argument: Argument, t: Translator) -> list[str]:
-    if argument.person:
-        return [clip(argument.person, 60)]
-    if len(verdict.models) == 1 and argument.roles:
-        return [f"{model_name(verdict.models[0])} · {clip(role, 60)}" for role in argument.roles]
-    return [model_name(model) for model in argument.models] or [t("card.no_author")]
+def _speakers(
+    verdict: ClaimVerdict, models: list[str], roles: list[str], t: Translator
+) -> list[str]:
+    if len(verdict.models) == 1 and roles:
+        return [f"{model_name(verdict.models[0])} · {clip(role, 60)}" for role in roles]
+    return [model_name(model) for model in models] or [t("card.no_author")]
 
 
 def _part_title(part: ClaimVerdict, t: Translator) -> Line:

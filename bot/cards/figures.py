@@ -8,7 +8,7 @@ from locales.translator import Translator
 _ROUNDING = Context(prec=40, rounding=ROUND_HALF_UP)
 _LEADING_IN_ENGLISH = ("$", "€", "£", "¥")
 _MONEY = (*_LEADING_IN_ENGLISH, "₽", "₸", "руб", "RUB", "USD", "EUR", "CNY")
-_YEARS = ("", "year", "год", "г.")
+_YEAR_UNITS = ("", "year", "год", "г.")
 _WRITTEN_OUT = range(-6, 15)  # powers of ten; outside them there are too many zeros to count
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -37,7 +37,7 @@ def figure(value: str | Decimal, t: Translator, unit: str = "", *, exact: bool =
     places = max(6 if exact else 2, (2 if is_money or unit == "%" else 3) - number.adjusted())
     number = number.quantize(Decimal(10) ** -places, context=_ROUNDING)
     is_whole = number == number.to_integral_value()
-    if is_whole and number < 10_000 and unit in _YEARS:
+    if is_whole and 1900 <= number <= 2200 and unit in _YEAR_UNITS:
         return f"{sign}{number:.0f}"
     cents = "00" if is_money and not is_whole else ""
     return sign + t.number(number, f"#,##0.{cents.ljust(places, '#')}")
@@ -56,7 +56,9 @@ def amount(value: str | Decimal | None, unit: str, t: Translator, *, exact: bool
 
 def difference(value: str, unit: str, t: Translator) -> str:
     """With its sign. Two percentages differ by points, not by a percent."""
-    text = amount(value, t("card.points") if unit == "%" else unit, t)
+    text = amount(value, unit, t)
+    if unit == "%":
+        text = f"{figure(value, t, unit)}\u00a0{t('card.points')}"
     return f"+{text}" if (as_number(value) or 0) > 0 else text
 
 

@@ -56,7 +56,10 @@ def _term(known: Input | Step, t: Translator, as_percent: bool, labelled: bool) 
     text += "%" if as_percent else ""
     if text.startswith("−"):
         text = f"({text})"
-    return f"{text} ({clause(known.label, 28)})" if labelled and known.label else text
+    if not labelled or not known.label:
+        return text
+    unit = ", %" if known.unit == "%" and not as_percent else ""
+    return f"{text} ({clause(known.label, 28)}{unit})"
 
 
 def working(

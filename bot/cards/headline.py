@@ -1,6 +1,6 @@
 """The verdict in one sentence: the top of its card, its picture and its report."""
 
-from bot.cards.arguments import leading_argument
+from bot.cards.arguments import deciding_source
 from bot.cards.figures import amount
 from bot.cards.listing import ICONS
 from bot.cards.text import clause, clip, some
@@ -27,6 +27,8 @@ def stand(holder: Position | CalculationVerdict, t: Translator, limit: int = 40)
 
 
 def reading(value: Reading, t: Translator, limit: int) -> str:
+    if value.value is None:
+        return clause(value.label, limit)
     return _labelled(amount(value.value, value.unit, t), value.label, limit)
 
 
@@ -39,6 +41,12 @@ def has_result(verdict: CalculationVerdict) -> bool:
     return verdict.outcome != "split" and (verdict.value is not None or bool(verdict.conclusion))
 
 
+def _name(label: str, t: Translator) -> str:
+    """A letter stands as it is; a word needs quotes to stand inside a sentence."""
+    name = clip(label, 20)
+    return name if len(name) <= 2 else t("card.quoted", text=name)
+
+
 def _labelled(text: str, label: str, limit: int) -> str:
     return f"{text} ({clause(label, limit)})" if label.strip() else text
 
@@ -49,8 +57,8 @@ def _of_claim(verdict: ClaimVerdict, t: Translator) -> tuple[str, str]:
     text = t(f"card.headline.{verdict.outcome}")
     if verdict.outcome == "not_checkable" and verdict.obstacle:
         text += ": " + t(f"card.obstacle.{verdict.obstacle.reason}")
-    elif (leading := leading_argument(verdict)) and leading.source:
-        text = t("card.headline.sourced", verdict=text, title=clip(leading.source.title, 40))
+    elif source := deciding_source(verdict):
+        text = t("card.headline.sourced", verdict=text, title=clip(source.title, 40))
     return ICONS[verdict.outcome], text
 
 
@@ -62,10 +70,10 @@ def _of_calculation(verdict: CalculationVerdict, t: Translator) -> tuple[str, st
         return "⚖️", t("card.headline.both", first=first, second=second)
     found = result(verdict, t)
     if verdict.questions:
-        return "❔", t("card.headline.provisional", result=found)
+        return "❓", t("card.headline.provisional", result=found)
     if not verdict.answers:
         return ICONS[verdict.outcome], t("card.headline.solved", result=found)
-    right = [clip(each.label, 20) for each in verdict.answers if each.status == "matches"]
+    right = [_name(each.label, t) for each in verdict.answers if each.status == "matches"]
     if right and len(verdict.answers) == 1:
         return "✅", t("card.headline.the_one", result=found)
     if right:
@@ -78,7 +86,7 @@ def _of_calculation(verdict: CalculationVerdict, t: Translator) -> tuple[str, st
 def _of_no_result(verdict: CalculationVerdict, t: Translator) -> tuple[str, str]:
     held = [each for each in verdict.dissent if each.value is not None or each.conclusion]
     if verdict.questions and not held:
-        return "❔", t("card.headline.needs_input")
+        return "❓", t("card.headline.needs_input")
     stands = dict.fromkeys(stand(each, t) for each in held)
     text = t("card.headline.split")
     if len(stands) > 1:

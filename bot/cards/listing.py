@@ -15,7 +15,7 @@ ICONS = {
     "disputed": "⚖️",
     "leans_false": "🟠",
     "false": "❌",
-    "not_checkable": "❔",
+    "not_checkable": "❓",
     "unreliable": "⚠️",
     "agreed": "🧮",
     "majority": "🗳",

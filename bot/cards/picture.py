@@ -21,7 +21,8 @@ def picture(verdict: Verdict, t: Translator) -> bytes:
     canvas.write(headline(verdict, t)[1], TITLE, most=3, bold=True, colour=colour)
     # A picture gets forwarded without its card, so it carries the caveats too.
     for part in (notices(verdict, t), *caveats(verdict, t)):
-        canvas.write(plain_text(part.get(Need.ALWAYS, ())), SMALL, most=2, colour=AMBER[0])
+        text = plain_text(part.get(Need.FIRST, part.get(Need.ALWAYS, ())))
+        canvas.write(text, SMALL, most=4, colour=AMBER[0])
     canvas.y += 24
     if isinstance(verdict, ClaimVerdict):
         draw_tree(canvas, verdict, t)

@@ -18,7 +18,8 @@ def before_and_after(verdict: Verdict, t: Translator) -> Part:
     if revision is None:
         return {}
     changes = [_change(change, t) for change in revision.changes]
-    shift = line(bold(_shift(verdict, revision, t)))
+    overall = t("card.overall") + " " if isinstance(verdict, ClaimVerdict) and verdict.parts else ""
+    shift = line(bold(overall + _shift(verdict, revision, t)))
 
     def form(author: str, limit: int) -> list[Line]:
         who = f"{clip(author, 24)}: " if author else ""

@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from babel.numbers import format_compact_decimal
+
 from bot.cards.calculation_card import answer_line, is_judged
 from bot.cards.canvas import (
     AMBER,
@@ -92,6 +94,8 @@ def _chip(
     while size > smallest and canvas.font(size, bold=True).getlength(text) > room:
         size -= 2
     font = canvas.font(size, bold=True)
+    if font.getlength(text) > room and (number := as_number(position.value)) and "×" not in text:
+        text = "≈" + format_compact_decimal(number, locale=t.language, fraction_digits=2)
     canvas.box(left, left + width, _CHIP, colours[1])
     middle = (left + width // 2, canvas.y + _CHIP // 2)
     canvas.draw.text(

@@ -31,7 +31,7 @@ def clip(text: str, limit: int) -> str:
         end = text.rfind(" ", 0, end)
     if end < limit // 3:
         end = limit - 1
-    return text[:end].rstrip(" ,;:.—–-(") + "…"
+    return text[:end].rstrip(" ,;:.…—–-(") + "…"
 
 
 def clause(text: str, limit: int) -> str:
@@ -50,8 +50,9 @@ def some(items: Iterable[str], limit: int, t: Translator, separator: str = ", ")
 
 
 def model_name(name: str) -> str:
-    """Without the publisher: "openai/gpt-5" is "gpt-5"."""
-    return clip(name.rpartition("/")[2] or name, 32)
+    """Without the publisher. A long name keeps its end, where versions and seats differ."""
+    name = one_line(name.rpartition("/")[2] or name)
+    return name if len(name) <= 32 else f"{name[:20]}…{name[-11:]}"
 
 
 def italic(text: str) -> Span:

@@ -23,7 +23,8 @@ from bot.cards.listing import outcome_name
 from engine.marge.verdict import Argument, ClaimVerdict
 from locales.translator import Translator
 
-_MOST = 8  # a taller picture is shrunk by the messenger until it cannot be read
+# A taller picture is shrunk by the messenger until it cannot be read.
+_MOST, _MOST_TEXT = 8, 900
 _INDENT, _PAD, _GAP, _BAR = 52, 20, 16, 150
 
 
@@ -37,6 +38,8 @@ def draw_tree(canvas: Canvas, verdict: ClaimVerdict, t: Translator) -> None:
             text = f"{marks}: {text}"
         _root(canvas, text or t("card.no_text"), 2 if len(claims) > 2 else 4)
         shown = _choose(claim, _MOST // len(claims))
+        while len(shown) > 4 and sum(len(each.text) for each in shown) > _MOST_TEXT:
+            shown.pop()
         _branches(canvas, claim, shown, None, MARGIN, t)
         drawn += len(shown)
         canvas.y += _GAP

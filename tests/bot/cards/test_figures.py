@@ -40,7 +40,7 @@ def test_any_number_is_short_and_only_zero_reads_as_zero(value, unit):
 
 
 def test_percentages_differ_by_points():
-    assert difference("7.3548", "%", EN) == "+7.355\xa0pp"
+    assert difference("7.3548", "%", EN) == "+7.35\xa0pp"
 
 
 def test_a_weight_is_not_rounded_to_nothing_or_to_certainty():

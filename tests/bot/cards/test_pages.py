@@ -11,7 +11,7 @@ from bot.cards.details import debate, details
 from bot.cards.listing import entry_line, outcome_label
 from bot.cards.pages import paginate
 from bot.cards.status import progress_line
-from engine.marge.verdict import ClaimOutcome, ClaimVerdict
+from engine.marge.verdict import ClaimOutcome, ClaimVerdict, Judgement
 from engine.models.base import Cause
 from engine.outcome import Absence
 from engine.progress import Progress, Stage
@@ -89,6 +89,13 @@ def test_the_debate_says_who_advised_whom_and_what_came_of_it():
     assert "model-a → model-c: The question is about a unit sold" in text
     assert "Accepted: I divided by the wrong count." in text
     assert "model-c: 627.80 ₽ → 713.41 ₽" in text
+
+
+def test_the_debate_gives_each_models_own_view():
+    seats = [Judgement(model="model-a", side="for"), Judgement(model="model-b", side=None)]
+    text = plain_text(debate(claim(judgements=seats), EN))
+    assert "model-a\nTakes the claim to be true" in text
+    assert "model-b\nIs not sure either way" in text
 
 
 def test_a_merged_argument_is_credited_to_each_author():

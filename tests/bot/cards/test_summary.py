@@ -31,12 +31,12 @@ def sample(name, language="en"):
         ("false", "❌ The panel finds this false"),
         ("sourced", "✅ The panel finds this true, according to “Delivery survey”"),
         ("incomplete", "⚠️ Panel incomplete · 🟢 Leans true"),
-        ("opinion", "❔ Not checkable: a matter of opinion"),
+        ("opinion", "❓ Not checkable: a matter of opinion"),
         ("several", "📋 3 claims, each with its own verdict"),
         ("none", "❌ None of these: the panel gets 713.41 ₽ (per unit sold)"),
         ("majority", "✅ Answer A matches: the panel gets 713.41 ₽ (per unit sold)"),
         ("both", "⚖️ It depends: 713.41 ₽ (per unit sold) or 627.80 ₽ (per order shipped)"),
-        ("assumed", "❔ Provisionally 713.41 ₽ (per unit sold)"),
+        ("assumed", "❓ Provisionally 713.41 ₽ (per unit sold)"),
         ("split", "⚖️ No agreement: 713.41 ₽ or 627.80 ₽ or −12.50 ₽"),
         ("words", "✅ It matches: the panel gets Friday"),
         ("unreliable_sum", "⚠️ Unreliable: no verdict from these models"),
@@ -53,7 +53,7 @@ def test_the_verdict_is_the_first_line(name, first_line):
         ("leaning", "weight 0.62 · model-a, model-b · rebuttal #4"),
         ("leaning", "Against: #3 Prices must rise"),
         ("leaning", "Prices stay the same (#1, #3). To settle it: a two-week A/B test."),
-        ("leaning", "Without #1 the verdict would not hold."),
+        ("leaning", "Without #1 the verdict would change."),
         ("leaning", "Not firm: the models are divided."),
         ("false", "Why: #3"),
         ("false", "general models’ memory"),
@@ -77,7 +77,7 @@ def test_the_verdict_is_the_first_line(name, first_line):
         ("majority", "1890 * 0.19 is 359.1, not 395"),
         ("majority", "2 of 3 solutions agree"),
         ("assumed", "Please say: What does a return cost?"),
-        ("assumed", "Assumed: return delivery 50 ₽"),
+        ("assumed", "Assumed: return delivery = 50 ₽"),
         ("changed", "returns 12% → 35%\nBefore: 729.50 ₽ → now: 713.41 ₽"),
     ],
 )
@@ -129,9 +129,16 @@ def test_roles_of_one_model_are_neither_independent_nor_said_to_give_way():
     assert "came round" not in text
 
 
+def test_a_recent_claim_holds_according_to_its_source_even_if_memory_weighs_more():
+    verdict = claim(needs_source=True)
+    verdict.arguments[2].source = CITATION
+    assert card(verdict).startswith("🟢 Leans true, according to “Delivery survey”")
+    assert CITATION.quote in card(verdict)
+
+
 def test_a_missing_input_is_asked_for():
     verdict = calculation(outcome="split", value=None, questions=["What is the rate?"])
-    assert card(verdict).startswith("❔ Not enough to go on")
+    assert card(verdict).startswith("❓ Not enough to go on")
     assert "Please say: What is the rate?" in card(verdict)
 
 
