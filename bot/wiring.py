@@ -89,7 +89,7 @@ async def open_engine(
         transcriber = seats.of(settings.transcriber).client if settings.transcriber else None
         panel: Callable[[], Awaitable[Panel]]
         if settings.uses_local_model:
-            local = LocalModel(announce, settings.model_deadline)
+            local = LocalModel(announce, settings.local_model, settings.model_deadline)
             stack.push_async_callback(local.close)
             panel = local.panel
         else:

@@ -96,7 +96,7 @@ class Engine:
             if error.cause not in USELESS_REPLY:
                 raise
             verdict = _without_substance(intake, run, error)
-        verdict.sources = list(dict.fromkeys((*evidence.notes, *verdict.sources)))
+        verdict.sources = [*evidence.notes, *verdict.sources]
         verdict.usage = bench.meter.usage
         return verdict
 

@@ -56,6 +56,8 @@ async def _judges(model: Model, statement: str, place: str) -> bool:
 
 async def _solves(model: Model, problem: str, place: str) -> bool:
     value = await solve_alone(model, problem, place, "en" if problem.isascii() else "ru")
+    if value is None:  # perhaps an endpoint's bad hour, which must not be remembered
+        raise ModelError(model.name, "unreadable")
     return value == SUMS[problem]
 
 

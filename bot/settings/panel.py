@@ -66,6 +66,13 @@ def _secret(is_right: Callable[[str], object], reason: str) -> AfterValidator:
 def _tables(value: Any) -> Any:
     if not isinstance(value, dict):
         raise _wrong('name models in ARBITER_MODELS, and describe each under [model."NAME"]')
+    known = ModelSettings.model_fields
+    for name, table in value.items():
+        if isinstance(table, dict) and (strays := table.keys() - known.keys()):
+            raise _wrong(
+                f"{name}.{min(strays)} is none of {', '.join(known)}; "
+                "a model's name with a dot in it goes in quotes"
+            )
     return value
 
 
@@ -109,6 +116,7 @@ class PanelSettings(BaseSettings):
     openai_base_url: Address = Field(OPENAI_URL, validation_alias="openai_base_url")
     models: Names = ()
     scorer: str | None = None
+    local_model: str = ""
     vision_model: str | None = None
     transcription_model: str | None = None
     model: Annotated[dict[str, ModelSettings], NoDecode, BeforeValidator(_tables)] = {}
@@ -189,4 +197,4 @@ class PanelSettings(BaseSettings):
             ]
             for names in jobs
         ]
-        return hashlib.sha256(repr(described).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((described, self.local_model)).encode()).hexdigest()[:16]

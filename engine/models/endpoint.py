@@ -1,9 +1,10 @@
 """One OpenAI-compatible server, with the one key that belongs to it."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from engine.models.failures import AttemptError, refusal
@@ -61,10 +62,13 @@ class Endpoint:
         import httpx2
         import openai
 
+        omit: Any = openai.omit
+        withheld = () if self.is_openai else _headers_from_environment()
+        key = self._key or "none"  # left empty, it would be filled with another server's key
         return openai.AsyncOpenAI(
             base_url=self.url,
-            # Left empty, it would be filled from the environment with another server's key.
-            api_key=self._key or "none",
+            api_key=key,
+            default_headers={**dict.fromkeys(withheld, omit), "Authorization": f"Bearer {key}"},
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
             http_client=openai.DefaultAioHttpClient(
@@ -74,3 +78,11 @@ class Endpoint:
                 limits=httpx2.Limits(max_connections=0),  # no bound: Slots keeps it
             ),
         )
+
+
+def _headers_from_environment() -> list[str]:
+    """The SDK sends these, which were meant for OpenAI, to whichever server it is given."""
+    lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+    names = [line.partition(":")[0].strip() for line in lines if ":" in line]
+    own = [name for name in names if name.lower() != "authorization"]
+    return ["OpenAI-Organization", "OpenAI-Project", *own]

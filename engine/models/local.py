@@ -11,7 +11,7 @@ from pathlib import Path
 from engine.models.cancel import cancel_all
 from engine.models.client import Client
 from engine.models.endpoint import Endpoint
-from engine.models.local_choice import CANDIDATES
+from engine.models.local_choice import described
 from engine.models.panel import Panel, Seat
 from engine.models.slots import Slots
 from engine.notice import ArbiterError, Notice
@@ -26,10 +26,13 @@ _HOST = ("-P", "-m", "engine.models.local_host")
 class LocalModel:
     """Starts in the background, and again if the server has died."""
 
-    def __init__(self, announce: Callable[[Notice], None], deadline: float | None = None) -> None:
+    def __init__(
+        self, announce: Callable[[Notice], None], wanted: str = "", deadline: float | None = None
+    ) -> None:
         if not all(map(find_spec, _NEEDS)):
             raise ArbiterError("model.local.not_installed")
         self._announce = announce
+        self._wanted = wanted
         self._deadline = deadline or _DEADLINE
         self._port = _free_port()
         self._endpoint = Endpoint(f"http://127.0.0.1:{self._port}/v1", label="local")
@@ -58,6 +61,7 @@ class LocalModel:
             sys.executable,
             *_HOST,
             str(self._port),
+            self._wanted,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
@@ -74,7 +78,7 @@ class LocalModel:
         raise ArbiterError("model.local.crashed", reason=f"exit {await self._host.wait()}")
 
     def _panel_of(self, name: str) -> Panel:
-        longest = next(model.longest_reply for model in CANDIDATES if model.name == name)
+        longest = described(name).longest_reply
         seat = Seat(Client(self._endpoint, name, self._deadline, longest_reply=longest), Slots(1))
         return Panel(members=(seat,), scorers=(seat,))
 

@@ -32,9 +32,13 @@ CANDIDATES = (
 )
 
 
-def choose(announce: Callable[[Notice], None]) -> str:
+def described(name: str) -> Candidate:
+    return next((model for model in CANDIDATES if model.name == name), Candidate(name))
+
+
+def choose(announce: Callable[[Notice], None], wanted: str = "") -> str:
     """The first candidate that is cached, or fits and can be downloaded."""
-    for model in CANDIDATES:
+    for model in (Candidate(wanted),) if wanted else CANDIDATES:
         if is_cached(model.name):
             return model.name
         if fits(model):

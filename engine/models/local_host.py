@@ -16,6 +16,8 @@ from contextlib import suppress
 from engine.models.local_choice import choose
 from engine.notice import ArbiterError, Notice, notice
 
+SERVER = [sys.executable, "-P", "-m", "transformers.cli.transformers", "serve"]
+
 
 def _tell(news: Notice) -> None:
     print(news.model_dump_json(), flush=True)
@@ -42,13 +44,13 @@ def _tell_when_ready(name: str, port: int) -> None:
 
 def _serve(name: str, port: int) -> None:
     _tell(notice("model.local.starting", model=name))
-    command = [sys.executable, "-P", "-m", "transformers.cli.transformers", "serve", name]
     server = subprocess.Popen(
-        [*command, "--host", "127.0.0.1", "--port", str(port), "--reasoning", "off"],
+        [*SERVER, name, "--host", "127.0.0.1", "--port", str(port), "--reasoning", "off"],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        env={**os.environ, "HF_HUB_OFFLINE": "1"},
+        # Threads that spin while they wait slow everything down once the cores are shared.
+        env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ, "HF_HUB_OFFLINE": "1"},
         text=True,
         errors="replace",
     )
@@ -61,12 +63,16 @@ def _serve(name: str, port: int) -> None:
     raise ArbiterError("model.local.crashed", reason=f"{last[0].strip()[:200]} (exit {code})")
 
 
-if __name__ == "__main__":
+def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: _end_group())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        _serve(choose(_tell), int(sys.argv[1]))
+        _serve(choose(_tell, wanted=sys.argv[2]), int(sys.argv[1]))
     except ArbiterError as error:
         _tell(error.notice)
     finally:
         _end_group()
+
+
+if __name__ == "__main__":
+    main()

@@ -33,7 +33,7 @@ class Seat:
         # With one slot, a second call could only wait for the first.
         if hedge and self.slots.size > 1:
             model = Hedged(model, self.stragglers)
-        if journal:
+        if journal is not None:
             model = Journalled(model, journal, partial(meter.count, price=self.price))
         return model
 

@@ -1,6 +1,7 @@
 """What an OpenAI-compatible server accepts as a chat request, and what scripts see of it."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tests.fakes.faults import Fault
@@ -28,8 +29,12 @@ class FakeCall:
     task: str
     data: dict
     messages: list  # as sent: {"role": ..., "content": ...}
-    key: str
+    headers: Mapping
     body: dict
+
+    @property
+    def key(self):
+        return key_in(self.headers)
 
     @property
     def input_tokens(self):
@@ -42,13 +47,17 @@ def count_tokens(text):
     return round((len(text) + wide / 3) / 4 + 0.49)
 
 
-def read_call(body, key):
+def key_in(headers):
+    return headers.get("Authorization", "").removeprefix("Bearer ")
+
+
+def read_call(body, headers):
     data = {}
     for message in reversed(body["messages"]):
         if message["role"] == "user" and (text := _text(message)).startswith('{"task"'):
             data = json.loads(text)
             break
-    return FakeCall(body["model"], data.get("task", ""), data, body["messages"], key, body)
+    return FakeCall(body["model"], data.get("task", ""), data, body["messages"], headers, body)
 
 
 def objection(body):

@@ -14,7 +14,7 @@ from aiohttp import web
 from engine.models.client import Client
 from engine.models.endpoint import Endpoint
 from tests.fakes.faults import Fault
-from tests.fakes.model_requests import FakeCall, count_tokens, objection, read_call
+from tests.fakes.model_requests import FakeCall, count_tokens, key_in, objection, read_call
 from tests.fakes.replies import default_reply
 
 _PIECE = 24  # characters to a streamed event
@@ -71,7 +71,7 @@ class FakeModels:
         return await _settled(default_reply(call)) if answer is None else answer
 
     async def _models(self, request):
-        if self.key not in (None, _key(request)):
+        if self.key not in (None, key_in(request.headers)):
             return _raw(Fault.bad_key())
         return web.json_response({"object": "list", "data": [{"id": "any", "object": "model"}]})
 
@@ -82,7 +82,7 @@ class FakeModels:
         with form["file"].file as file:
             data = {"name": form["file"].filename, "content": file.read()}
         answer = await self._answer(
-            FakeCall(form["model"], "transcribe", data, [], _key(request), {})
+            FakeCall(form["model"], "transcribe", data, [], request.headers, {})
         )
         return _raw(answer) if isinstance(answer, Fault) else web.json_response({"text": answer})
 
@@ -92,7 +92,7 @@ class FakeModels:
         body = await request.json()
         if refusal := objection(body):
             return _raw(refusal)
-        call = read_call(body, _key(request))
+        call = read_call(body, request.headers)
         self.running += 1
         self.most_running = max(self.most_running, self.running)
         try:
@@ -158,10 +158,6 @@ def log_normal_pace(first_token, tokens_a_second, sigma=0.6, seed=0):
 
 async def _settled(value):
     return await value if inspect.isawaitable(value) else value
-
-
-def _key(request):
-    return request.headers.get("Authorization", "").removeprefix("Bearer ")
 
 
 def _raw(fault):

@@ -9,17 +9,13 @@ from engine.models.base import Call, Message, ModelError
 from engine.models.client import REASONING_ROOM, Client
 from engine.models.endpoint import OPENAI_URL, Endpoint
 from engine.request import File
+from tests.engine.models.helpers import in_turn
 from tests.fakes.faults import LEAKED_KEY
 from tests.fakes.models import FakeModels, Fault, client
 
 
 def call(**fields):
     return Call("here", (Message("user", '{"task": "echo", "text": "привет"}'),), 100, **fields)
-
-
-def in_turn(*answers):
-    remaining = iter(answers)
-    return lambda _call: next(remaining)
 
 
 @pytest.fixture(autouse=True)
@@ -167,8 +163,10 @@ async def test_a_server_that_does_not_stream_or_count_is_understood(fake):
 
 async def test_an_endpoint_without_a_key_is_not_sent_the_one_in_the_environment(fake, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-for-another")
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-for-another")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Key: for-another\nauthorization: for-another")
     await client(fake, "m").complete(call())
-    assert "sk-for-another" not in fake.calls[0].key
+    assert "for-another" not in str(list(fake.calls[0].headers.values()))
 
 
 async def test_calls_go_through_the_proxy_that_is_set(fake):
