@@ -1,0 +1,1 @@
+"""Measure a panel on labelled claims and problems."""

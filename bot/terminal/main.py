@@ -1,0 +1,58 @@
+"""The `arbiter` program: whatever a person can mend ends as one line and an exit code."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from io import TextIOWrapper
+from typing import NoReturn
+
+import typer
+
+from bot.terminal.commands import app
+from bot.terminal.parsing import usage_problem
+from bot.terminal.screen import Screen
+
+FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace", line_buffering=True)
+    logging.getLogger().addHandler(logging.NullHandler())  # or libraries print their warnings
+    code = run(sys.argv[1:])
+    with suppress(OSError):
+        sys.stdout.flush()
+    # An orderly exit waits for other threads, and crashes one that is still loading a model.
+    os._exit(code)
+
+
+def run(arguments: Sequence[str]) -> int:
+    screen = Screen()
+    try:
+        command = typer.main.get_command(app)
+        with command.make_context("arbiter", list(arguments) or ["--help"], obj=screen) as context:
+            command.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except typer.TyperException as error:
+        screen.note(usage_problem(error, screen.t))
+        return MISUSED
+    except OSError as error:
+        where = error.filename or "arbiter"
+        screen.note(screen.t("terminal.system_error", path=where, reason=error.strerror or error))
+        return FAILED
+    except Exception as error:
+        from engine.notice import ArbiterError  # it brings pydantic, which --help does without
+
+        if not isinstance(error, ArbiterError):
+            raise
+        screen.announce(error.notice)
+        return FAILED
+    return 0

@@ -1,0 +1,31 @@
+"""`show`: one stored verdict, printed or written to a file."""
+
+import asyncio
+from pathlib import Path
+
+from bot.settings.app import load_settings
+from bot.terminal.results import Form, present
+from bot.terminal.screen import Screen
+from bot.terminal.stored import find
+
+
+def show_verdict(
+    screen: Screen, id_: str, form: Form, picture_file: str | None, report_file: str | None
+) -> None:
+    record = asyncio.run(find(load_settings(), id_))
+    verdict = record.verdict
+    screen.speak(verdict.language)
+    if picture_file:
+        from bot.cards.picture import picture
+
+        _save(screen, picture_file, picture(verdict, screen.t))
+    if report_file:
+        from bot.cards.report import report
+
+        _save(screen, report_file, report(verdict, screen.t).encode())
+    present(screen, verdict, form, chat=record.chat)
+
+
+def _save(screen: Screen, name: str, content: bytes) -> None:
+    Path(name).write_bytes(content)
+    screen.note(screen.t("terminal.saved", path=name))
