@@ -86,7 +86,7 @@ class Formula:
             return token[0]
         else:
             self.names[leaf] = token[0]
-        return leaf
+        return f"{leaf} "
 
     def _check(self, node: ast.AST, depth: int) -> None:
         if depth > MAX_DEPTH:

@@ -1,6 +1,7 @@
 """The words by which a question, a result, an input or a person is recognised."""
 
 import re
+from collections.abc import Sequence
 
 
 def _any_of(*words: str) -> re.Pattern[str]:
@@ -11,15 +12,17 @@ COMPUTE = _any_of(
     r"(?:по|рас|пере|под|со)счита(?:й|йте|ть|ем)|вычисли(?:те|ть)?|прикин(?:ь|ьте|уть)|реши(?:те)?",
     r"найди(?:те)?|определи(?:те)?|переведи(?:те)?",
     r"(?:^|(?<=[.,:?\n] )|(?<=\n)|(?<=please )|(?<=you ))"
-    r"(?:calculate|compute|work out|solve|estimate|convert|find|determine)",
+    r"(?:calculate|compute|work out|solve|estimate|convert|find the|determine)",
 )
 HOW_MUCH = _any_of(
-    r"скольк\w{1,3}|скока|почем|почём|чему рав\w+|каков\w?|как(?:ой|ая|ое|ую|ие|им)|когда|как (?:долго|далеко)",
+    r"скольк\w{1,3}|скока|почем|почём|чему рав\w+|каков\w?|как(?:ой|ая|ое|ую|ие|им)|когда|как (?:долго|далеко|быстро)|насколько|что (?:получится|выйдет|будет)",
     r"how (?:much|many|long|far|old|fast|big|large|often|tall|likely|soon)|what(?:'?s)?|which|when (?:do|does|will)",
 )
+QUANTITY = _any_of(r"(?:на)?сколько|how m(?:uch|any)")
 YES_OR_NO = _any_of(
     r"правда(?: ли)?,? что|верно ли,? что|is it true|true that|почему|зачем|why|стоит ли|should (?:we|i)"
 )
+ENOUGH = _any_of(r"хватит|окуп\w+|улож\w+|выйдем|в плюсе?|enough|break even|pay off|afford|fit")
 WHO_IS_RIGHT = _any_of(
     r"кто (?:из \w+ |тут |же )?прав|у кого (?:верно|правильно)|кому верить|где (?:правда|ошибка)|рассуди(?:те)?",
     r"(?:что|как|какой|какое|чей)(?: \w+){0,2} (?:верн|правильн)\w+|на самом деле|проверь(?:те)?",
@@ -32,11 +35,11 @@ ANSWERS_FOLLOW = _any_of(
     r"answers|options|guesses|estimates|opinions|candidates|we got|we disagree|results",
 )
 INPUTS_FOLLOW = _any_of(
-    r"дано|данные|вводные|исходные|услови[яе]|расходы|затраты|параметры|цены|тарифы|зарплаты|если",
-    r"given|inputs?|assum\w+|costs|expenses|numbers|facts|details|prices|plans|tiers|salaries|if",
+    r"дано|данные|вводные|исходные|услови[яе]|расходы|затраты|параметры|цены|тарифы|зарплаты|если|(?:потрат|влож|заплат)ил\w?|скинулись",
+    r"given|inputs?|assum\w+|costs|expenses|numbers|facts|details|prices|plans|tiers|salaries|if|paid|spent|so far",
 )
 TOTAL = _any_of(
-    r"всего|сумм\w+|итог\w*|средн\w+|вместе|общ\w+|total|sum|average|mean|median|combined|altogether"
+    r"всего|сумм\w+|итог\w*|средн\w+|вместе|общ\w+|total|sum|average|mean|median|combined|altogether|оста(?:нется|лось|ток)|left|remains?"
 )
 CHOICE = _any_of(
     r"выгодн\w+|лучше|дешевле|дороже|больше|меньше|выбрать|брать|взять|better|cheaper|bigger|larger|more|choose|pick|should|significant\w*"
@@ -48,6 +51,10 @@ _FOLLOWS = (
     r"so|therefore|thus|hence|means|gives|leaves|equals|makes|that's|that is|which is|comes (?:out )?to|works out",
 )
 INFERENCE = _any_of(*_FOLLOWS)
+COPULA = re.compile(r"(?:\bэто|(?<=[\d%]) is|→|[-=]>|[=≈]) ?[~≈]?\Z")  # "15% of 80 is 12"
+OPENS_WITH_A_FIGURE = re.compile(
+    r"[*_~≈ ]*(?:(?:about|around|roughly|около|примерно|где-то) )?(?=[-−$€£]{0,2}\d)", re.IGNORECASE
+)
 RESULT = re.compile(
     r"[=≈→]|[-=]>|"
     + _any_of(
@@ -75,6 +82,11 @@ INPUT_NAME = _any_of(
     r"(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)ь|март|май|август",
     r"jan(?:uary)?|feb(?:ruary)?|march|apr(?:il)?|june|july|aug(?:ust)?|(?:sept|nov|dec)ember|october",
 )
+# Departments have opinions, but also budgets and sales figures.
+TEAM = _any_of(
+    r"продажи|маркетинг|финансы|аналитика|разработка|продукт|склад",
+    r"sales|marketing|data|ops|growth|product|eng|engineering|devs?|infra|sre|backend|frontend|support",
+)
 SPEAKER = _any_of(
     r"я|у меня|мо[йя]|мы|он|она|(?:бухгалтер|логист|менеджер|партн[её]р|аналитик|маркетолог|финансист|директор"
     r"|коллег|поставщик|калькулятор|нейросет|эксел|финдир|продакт)\w*|бух|шеф|муж|жена|гпт|чатгпт|клод|дипсик|гигачат",
@@ -84,3 +96,26 @@ SPEAKER = _any_of(
     r"иван|олег|игорь|андрей|сергей|алексей|антон|макс|денис|анна|ольга|мария",
     r"alice|bob|carol|dave|anna?|john|mike|tom|sam|kate|alex|sarah?|dan|ben|emma|chris|jane|max|lisa|priya|raj",
 )
+
+
+_REQUEST = re.compile(
+    rf"\?|{QUANTITY.pattern}|(?:^|[.,] )(?:как(?:ой|ая|ое|ов)\w?|чему рав\w+|what(?:'s| is| are))\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def asks(text: str) -> bool:
+    return bool(_REQUEST.search(text) or COMPUTE.search(text))
+
+
+def wants_a_figure(text: str) -> bool:
+    return bool(COMPUTE.search(text) or (HOW_MUCH.search(text) and asks(text)))
+
+
+def names_input(label: str) -> bool:
+    return bool(INPUT_NAME.search(label) and not TEAM.fullmatch(label))
+
+
+def name_speakers(labels: Sequence[str]) -> bool:
+    people = any(SPEAKER.search(label) and not names_input(label) for label in labels)
+    return people or sum(bool(TEAM.fullmatch(label)) for label in labels) > 1

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from engine.arithmetic import decimal_text
-from engine.intake.cues import RESULT
+from engine.intake.cues import OPENS_WITH_A_FIGURE, RESULT
 from engine.intake.markup import plain_math
 from engine.intake.numbers import find_numbers, placed
 from engine.intake.sums import sum_at, tokenize
@@ -14,14 +14,12 @@ from engine.request import Language
 
 _DECLARED = re.compile(
     r"⟦(?P<boxed>[^⟦⟧]{1,200})⟧"
-    r"|(?:\b(?:answer|ответ)(?: ?[:=—]| [-–] | is\b:?|(?= \d)|$)|^#### (?=\S+$))\s*",
+    r"|(?:\b(?:answer|ответ)(?: ?[:=—]| [-–] | is\b:?|(?= \d)|$)|^#### (?=\S+$)"
+    r"|^(?:итого?|result):(?![^=≈]{0,2000}+[=≈]))\s*",
     re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE = re.compile(r"(?:[^\n.!?]|[.!?](?! [A-ZА-Я]))+")
 _CHECK = re.compile(r"\W*(?:проверка|проверим|check|verify|note|p\.?s\b|примечание)", re.IGNORECASE)
-_HEDGE = re.compile(
-    r"[\W_]*(?:(?:about|around|roughly|approx\w*|около|примерно|где-то)\W+)?", re.IGNORECASE
-)
 _THEN_A_REMARK = re.compile(
     r"(?: ?/?[^\W\d]{1,12}){0,3} ?(?:[,;(]|\. |[-–—] [^\W\d]|$)| (?:because|since|потому|так как|т\.к|если|if)\b",
     re.IGNORECASE,
@@ -55,11 +53,8 @@ def final_number(answer: str, language: Language, inputs: Collection[Decimal]) -
 
 def _leading(text: str, numbers: Sequence[Number]) -> Number | None:
     """The number of "412 ₽, before returns": the result first, then how it was reached."""
-    if (
-        not numbers
-        or not _HEDGE.fullmatch(text, 0, numbers[0].start)
-        or "(" in text[: numbers[0].start]
-    ):
+    opening = OPENS_WITH_A_FIGURE.match(text)
+    if not numbers or not opening or opening.end() != numbers[0].start:
         return None
     return numbers[0] if _THEN_A_REMARK.match(text, numbers[0].end) else None
 

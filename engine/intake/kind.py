@@ -5,72 +5,69 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from engine.intake import cues
-from engine.intake.answers import asks
 from engine.intake.sums import Token, sum_at
 from engine.intake.types import Kind, Number
 
 _WORDS_PER_FIGURE = 4  # a list of inputs is about this dense; prose is thinner
 _NEAR = 30
+_WORD = re.compile(r"[^\W\d]{2,}")
+_YEAR = re.compile(r"\b(?:in|from|to|of|and|by|в|с|до|и|к) (?:1[6-9]|20)\d\d\Z", re.IGNORECASE)
+_WORDS_AROUND_A_RESULT = 5
+_SENTENCE_BREAK = re.compile(r"[.!]\s+\w|\n")
+_BARE_QUESTION = re.compile(r"[.,;\n]\s*[^\d.,;\n]{1,60}\?+\Z")  # "... Runway?"
+_EQUATION = re.compile(r"\d\W{0,3}[=≈]\W{0,3}\d")
 
 
 def kind_of(
     text: str, numbers: Sequence[Number], tokens: Sequence[Token], *, has_files: bool
 ) -> Kind:
-    count = len(numbers)
-    is_command = bool(cues.COMPUTE.search(text))
-    is_question = asks(text) and bool(cues.HOW_MUCH.search(text))
-    if _has_arithmetic(tokens) or (is_command and (count or has_files)):
+    figures = [number for number in numbers if not _is_year(text, number)]
+    if _has_arithmetic(text, tokens):
         return "calculation"
-    if is_question and (count > 1 or (has_files and cues.TOTAL.search(text))):
+    if cues.COMPUTE.search(text):
+        return "calculation" if numbers or has_files else "unclear"
+    if not cues.wants_a_figure(text) or cues.YES_OR_NO.match(text):
+        return _kind_of_statement(text, figures, numbers)
+    if has_files and cues.TOTAL.search(text):
         return "calculation"
-    if is_question and count:
-        return "calculation" if numbers[0].unit else "unclear"
-    if is_command or (is_question and has_files):
-        return "unclear"
-    return _kind_of_statement(text, numbers)
+    sentences = len(_SENTENCE_BREAK.findall(text)) + 1
+    if not figures:
+        return "unclear" if has_files or sentences > 2 or len(numbers) > 1 else "claim"
+    return "calculation" if len(numbers) > 1 or figures[0].unit or sentences > 1 else "unclear"
 
 
-def _kind_of_statement(text: str, numbers: Sequence[Number]) -> Kind:
-    count = len(numbers)
-    if count < 2:
+def _kind_of_statement(text: str, figures: Sequence[Number], numbers: Sequence[Number]) -> Kind:
+    if not figures or len(numbers) < 2:
         return "claim"
-    premises = _premises(text, numbers)
-    if premises > 1 or (count > 3 and _opinions(text, numbers) > 1):
-        return "calculation"
-    if premises:
-        return "unclear"
+    if premises := _premises(text, figures):
+        return "calculation" if premises > 1 else "unclear"
+    dense = len(_WORD.findall(text)) <= _WORDS_PER_FIGURE * len(figures)
+    named = sum(bool(cues.INPUT_NAME.search(text, max(n.start - 15, 0), n.start)) for n in figures)
+    if len(numbers) > 3 and opinions(text, numbers) > 1:
+        return "calculation" if named > 1 else "unclear"
     if cues.YES_OR_NO.search(text):
         return "claim"
-    figures = [number for number in numbers if not _is_year(number)]
-    dense = len(re.findall(r"[^\W\d]{2,}", text)) <= _WORDS_PER_FIGURE * len(figures)
-    named = sum(bool(cues.INPUT_NAME.search(text, max(n.start - 15, 0), n.start)) for n in figures)
-    if "?" in text and (len(figures) > 2 or named > 1):
+    if "?" not in text:
+        return "unclear" if dense and len(figures) > 2 and named > 1 else "claim"
+    set_apart = _BARE_QUESTION.search(text) or text.find("?") < figures[-2:][0].start
+    if named > 1 or cues.ENOUGH.search(text) or (dense and set_apart):
         return "calculation"
-    if "?" in text and dense:
-        return "unclear"
-    return "unclear" if dense and len(figures) > 2 and named > 1 else "claim"
+    measured = any(number.unit or number.precision > 1 for number in figures)
+    return "unclear" if dense and measured else "claim"
 
 
 def may_hide_answers(text: str, numbers: Sequence[Number]) -> bool:
     """Whether someone's result may stand among the inputs of a calculation."""
     if len(numbers) < 2:
         return False
-    asked = text.rfind("?")
-    if voices_an_answer(text, numbers) or cues.WHO_IS_RIGHT.search(text):
+    if opinions(text, numbers) or cues.WHO_IS_RIGHT.search(text) or _EQUATION.search(text):
         return True
-    if cues.COMPUTE.search(text) or cues.HOW_MUCH.search(text):
-        after = [number for number in numbers if 0 <= asked < number.start]
-        return 0 < len(after) < len(numbers) or bool(re.search(r"\d\W{0,3}[=≈]\W{0,3}\d", text))
-    return bool(
-        _premises(text, numbers) or re.search(r"[^\W\d]{3}", text[: numbers[-1].start][-_NEAR:])
-    )
+    if cues.wants_a_figure(text) or cues.ENOUGH.search(text) or _BARE_QUESTION.search(text):
+        return numbers[0].start < text.rfind("?") < numbers[-1].start
+    return len(_WORD.findall(text)) > 1
 
 
-def voices_an_answer(text: str, numbers: Sequence[Number]) -> bool:
-    return _opinions(text, numbers) > 0
-
-
-def _opinions(text: str, numbers: Sequence[Number]) -> int:
+def opinions(text: str, numbers: Sequence[Number]) -> int:
     """How many numbers somebody is said to have reached: "GPT says 290"."""
     starts = {number.start for number in numbers}
     return sum(
@@ -79,28 +76,32 @@ def _opinions(text: str, numbers: Sequence[Number]) -> int:
     )
 
 
-def _premises(text: str, numbers: Sequence[Number]) -> int:
-    """How many numbers come before a "so" that leads to the last one."""
-    last = numbers[-1].start
-    cue = cues.INFERENCE.search(text, max(last - 2 * _NEAR, 0), last)
-    return (
-        sum(number.start < cue.start() and not _is_year(number) for number in numbers) if cue else 0
-    )
+def _is_year(text: str, number: Number) -> bool:
+    return bool(_YEAR.search(text, max(number.start - _NEAR, 0), number.end))
 
 
-def _is_year(number: Number) -> bool:
-    return bool(re.fullmatch(r"(?:19|20)\d\d", number.text))
+def _premises(text: str, figures: Sequence[Number]) -> int:
+    """How many figures come before a "so" that leads to a closing figure and little else."""
+    last = figures[-1].start
+    cues_before = list(cues.INFERENCE.finditer(text, max(last - 2 * _NEAR, 0), last))
+    cue = cues_before[-1] if cues_before else cues.COPULA.search(text, max(last - _NEAR, 0), last)
+    if (
+        not cue
+        or len(_WORD.findall(re.split("[,.?] ", text[cue.end() :])[0])) >= _WORDS_AROUND_A_RESULT
+    ):
+        return 0
+    return sum(number.start < cue.start() for number in figures)
 
 
-def _has_arithmetic(tokens: Sequence[Token]) -> bool:
-    """A written-out operation, but not a range, a score, "50/50" or "1920x1080" in a sentence."""
+def _has_arithmetic(text: str, tokens: Sequence[Token]) -> bool:
+    """A written-out operation, but not a range, a score or a box of 60*40*40 in a sentence."""
     for is_arithmetic, group in groupby(tokens, key=lambda token: token.kind != "other"):
         run = list(group)
         kinds = [token.kind for token in run]
         if not is_arithmetic or kinds.count("number") < 2 or not set(kinds) & set("+-*/^"):
             continue
-        if "=" in kinds or any(token.text in "*^÷" for token in run):
+        if "=" in kinds:
             return True
-        if len(run) + 1 >= len(tokens) and sum_at(run, 0).value() is not None:
+        if len(run) + 2 >= len(tokens) and sum_at(run, 0).value() is not None:
             return True
     return False

@@ -18,10 +18,14 @@ _MARKER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _BULLET = re.compile(
-    r"[ \t]*(?:[-–—*+] |[•▪●◦‣·]|[-–](?=[^\W\d])|\(?(?P<ordinal>\d{1,2})(?:\)|\. ))? *"
+    r"[ \t]*(?:[-–—*+] |[•▪●◦‣·]|[-–](?=[^\W\d])|\(?(?P<ordinal>\d{1,2})(?:\)|\. |\ufe0f?\u20e3))? *"
 )
 _NAME = r"[*_]{0,2}(?P<name>@?[^\W\d_][\w.'@-]{0,24}(?: [\w.'()-]{1,20}){0,3})[*_]{0,2}"
 _LABEL = re.compile(rf"{_NAME}(?: ?:(?!//)| [-–—](?= ))[*_]{{0,2}} *")
+_SAYS = re.compile(
+    rf"(?P<name>{cues.SPEAKER.pattern})(?: (?:{cues.OPINION.pattern}|got|gets))? (?=[~≈$€−-]{{0,2}}\d)",
+    re.IGNORECASE,
+)
 _HEADING = re.compile(rf"^[#•* -]{{0,6}}{_NAME}(?::|(?<=\w)$)[*_]{{0,2}}", re.MULTILINE)
 _INLINE_LABEL = re.compile(rf"(?:(?<=[?.,;] )|(?<=^)){_NAME}(?::| [-–—]) (?=[~≈$€−-]{{0,2}}\d)")
 _INLINE_ORDINAL = re.compile(r"(?<!\S)(?P<name>\d{1,2})\) ")
@@ -90,7 +94,9 @@ def _heads_a_solution(heading: re.Match[str]) -> bool:
     """A speaker's name with a line or more of its own below it."""
     below = heading.string[heading.end() : heading.end() + 300].lstrip(" ").split("\n")
     following = next((line for line in below[1:] if line.strip()), "")
-    is_speaker = cues.SPEAKER.match(heading["name"]) and len(heading["name"].split()) < 3
+    is_speaker = cues.SPEAKER.match(heading["name"]) and (
+        ":" in heading[0] or " " not in heading["name"]
+    )
     return bool(
         is_speaker and (not below[0] or ("=" in following and not _LABEL.search(following)))
     )
@@ -121,9 +127,9 @@ def _runs_of_lines(text: str) -> Iterator[list[Item]]:
         if not form:
             continue
         # Inputs and answers may share one list: the answers then come last.
-        named = [i for i, item in enumerate(items) if cues.INPUT_NAME.search(item.label)]
+        named = [i for i, item in enumerate(items) if cues.names_input(item.label)]
         rest = items[named[-1] + 1 :] if named else items
-        if len(rest) > 1 and any(cues.SPEAKER.search(item.label) for item in rest):
+        if len(rest) > 1 and cues.name_speakers([item.label for item in rest]):
             items = rest
         if len(items) > 1:
             yield items
@@ -133,7 +139,7 @@ def _line(line: re.Match[str]) -> tuple[str, Item]:
     text, end = line.string, line.end()
     bullet = _BULLET.match(text, line.start(), end)
     assert bullet  # every part of the pattern is optional
-    label = _LABEL.match(text, bullet.end(), end)
+    label = _LABEL.match(text, bullet.end(), end) or _SAYS.match(text, bullet.end(), end)
     body = label.end() if label else bullet.end()
     item = Item(label["name"] if label else bullet["ordinal"] or "", line.start(), body, end)
     if body == end or line[0].rstrip().endswith("?"):

@@ -23,7 +23,7 @@ _NUMBER = re.compile(
 )
 # B2B, COVID-19 and топ-10 are names; "x3", "по38" and "закуп-620" are quantities typed in haste.
 _NAME_BEFORE = re.compile(
-    r"(?:[A-Za-zА-ЯЁ_](?<!\b[xX])(?<!\d[xX])|[A-Za-z][0-9]+[.,]|[A-Za-z]{2}-|[А-ЯЁ]{2}-|[Тт]оп-?)\Z"
+    r"(?:[A-Za-zА-ЯЁ_](?<!\b[xX])(?<!\d[xX])|[A-Za-z][0-9]+[.,]|[A-Za-z]{2}-|[A-Z]{3}/|\b[ск]?м|[А-ЯЁ]{2}-|[Тт]оп-?)\Z"
 )
 _NAME_AFTER = re.compile(
     r"(?:st|nd|rd|th|-?(?:й|ый|ой|ий|я|ая|е|ое|го|ого|му|ом|ю|ую)|-м|[DGСPД]|FA|PL|-?ФЗ|-НДФЛ)\b"
@@ -95,6 +95,8 @@ def _read(match: re.Match[str], language: Language, previous_end: int) -> _Typed
     other = reading.other
     if tail.other_scale:
         other = EXACT.multiply(reading.value, tail.other_scale)
+    elif text.startswith("\n-", max(start - 2, 0), start):  # a minus, or a bullet typed in haste
+        other = -reading.value
     number = Number(
         text=text[signed_from : tail.end],
         value=_times(reading.value, factor),
@@ -166,4 +168,6 @@ def _share_tails(found: list[_Typed], text: str) -> list[Number]:
                 "other_reading": first.value if in_series and shared > 1 else first.other_reading,
             }
             found[index] = _Typed(first.model_copy(update=update), shared)
+            if is_range and not second.unit:  # $10-20k
+                found[index + 1] = _Typed(second.model_copy(update={"unit": first.unit}), shared)
     return [typed.number for typed in found]

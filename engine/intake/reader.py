@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 from itertools import count
 
-from engine.intake.answers import Found, find_answers
+from engine.intake.answers import find_answers
 from engine.intake.clean import clean
 from engine.intake.final import final_number
-from engine.intake.kind import kind_of, may_hide_answers, voices_an_answer
+from engine.intake.kind import kind_of, may_hide_answers, opinions
 from engine.intake.language import detect_language
 from engine.intake.layout import LETTERS, Item, split_label
 from engine.intake.numbers import find_numbers
 from engine.intake.slips import find_slips
-from engine.intake.sums import Token, equations, tokenize
+from engine.intake.sums import equations, tokenize
 from engine.intake.types import Intake, Number, Offer
 from engine.notice import ArbiterError
 from engine.request import MAX_ANSWERS, Language, Request
@@ -27,9 +27,7 @@ def read(request: Request) -> Intake:
     language = request.language or typed_in
     numbers = find_numbers(text, typed_in)
     tokens = tokenize(text, numbers)
-    found = find_answers(text, numbers)
-    if not found.items and not answers:
-        found = _lone_equation(tokens) or found
+    found = find_answers(text, numbers, tokens)
     if len(found.items) + len(answers) > MAX_ANSWERS:
         raise ArbiterError("request.too_many_answers", limit=MAX_ANSWERS)
 
@@ -45,7 +43,7 @@ def read(request: Request) -> Intake:
     else:
         kind = kind_of(text, numbers, tokens, has_files=bool(request.files))
     if offers:
-        run_on = not answers and voices_an_answer(problem, given)
+        run_on = not answers and opinions(problem, given) > 0
     else:
         run_on = kind != "claim" and (found.unsure or may_hide_answers(text, numbers))
     return Intake(
@@ -83,20 +81,6 @@ def with_offers(intake: Intake, offers: Sequence[tuple[str, Number]]) -> Intake:
         "hidden": tuple(sorted(hidden)),
     }
     return intake.model_copy(update=update)
-
-
-def _lone_equation(tokens: Sequence[Token]) -> Found | None:
-    """ "17 × 23 = 381, right?" is a problem with one answer."""
-    written = list(equations(tokens))
-    if len(written) != 1 or written[0].right.signs:
-        return None
-    left, _, right = written[0]
-    start, result = left.tokens[0].start, right.numbers[0]
-    if any(token.number and token.start > result.start for token in tokens):
-        return None
-    if any(token.text.lower() in ("сколько", "how", "what") for token in tokens):
-        return None  # a step on the way to another question
-    return Found([Item("", start, start, result.end)], (result.start, result.end))
 
 
 def _offer(label: str, text: str, typed_in: Language, inputs: Collection[Decimal]) -> Offer:

@@ -9,9 +9,15 @@ from engine.intake.markup import plain_math
 from engine.intake.numbers import find_numbers
 from engine.intake.sums import Equation, Sum, equations, tokenize
 from engine.intake.types import Number, Slip
+from engine.intake.units import CURRENCY_SIGNS
 from engine.request import Language
 
-_PERCENT = (100,)
+# By their first three letters, as a token has them.
+_MEASURES = set(
+    """ms sec min h hou hr hrs day wee mon yea g kg gra kil ton m cm mm km met inc fee ft l ml lit
+    kb mb gb tb byt cen doz oun pou сек мин ч час дн дня дне ден сут нед мес год лет г гр гра кг кил т
+    тон м см мм км мет л мл лит мб гб тб коп""".split()
+)
 _MULTIPLIERS = (10**3, 10**6, 10**9)
 _CONVERSIONS = (7, 12, 16, 24, 60, 100, 1000, 1024, 3600, 1024**2, 10**6, 1024**3, 10**9)
 _ROUND_FIGURE = Fraction(1, 100)
@@ -31,7 +37,11 @@ def _slip(equation: Equation, text: str) -> Slip | None:
     left, _, right = equation
     stated = right.numbers[0]
     readings = list(_readings(left))
-    if not readings or any(_agrees(value, equation, text) for value in readings):
+    if (
+        not readings
+        or _changes_units(equation)
+        or any(_agrees(value, equation, text) for value in readings)
+    ):
         return None
     actual = readings[0] * (100 if stated.unit == "%" else 1)
     # "2 + 3 = 6 * 2 = 12" runs on from its first number; otherwise the right side is a new form.
@@ -44,13 +54,21 @@ def _slip(equation: Equation, text: str) -> Slip | None:
     )
 
 
+def _changes_units(equation: Equation) -> bool:
+    """Dollars into roubles, or pieces into boxes, at a rate that is not written."""
+    before, after = equation.left.units, equation.right.units
+    if not before or not after or before & after:
+        return False
+    currencies = set(CURRENCY_SIGNS)
+    return equation.left.only_adds or bool(before & currencies and after & currencies)
+
+
 def _readings(left: Sum) -> Iterator[Fraction]:
     """What the writer may have meant, the likeliest first. Nothing where code cannot tell."""
     value = left.value()
     if value is None:
         return
-    units = {token.unit for token in left.tokens} - {"", "%"}
-    if len(units) > 1 and {"+", "-"} & set(left.signs):
+    if len(left.units) > 1 and {"+", "-"} & set(left.signs):
         return  # 2 hours + 30 minutes
     if _adds_percent_to_amount(left):
         if len(left.tokens) == 3:  # as on a calculator: 1890 - 19%
@@ -87,9 +105,10 @@ def _agrees(value: Fraction, equation: Equation, text: str) -> bool:
     if right.signs and (whole := right.value()) is not None:
         targets.append(whole)
     drift = _drift(left)
+    rounding = abs(targets[0]) * _APPROXIMATE if approximate else _rounding(left, stated)
     for factor in _factors(equation):
         for actual in (abs(value) * factor, abs(value) / factor):
-            slack = max(Fraction(stated.precision), actual * drift, _rounding(stated, approximate))
+            slack = max(Fraction(stated.precision), actual * drift, rounding)
             if any(abs(actual - abs(target)) < slack for target in targets):
                 return True
     return False
@@ -97,38 +116,29 @@ def _agrees(value: Fraction, equation: Equation, text: str) -> bool:
 
 def _factors(equation: Equation) -> set[int]:
     """Changes of scale that people make without saying so."""
-    tokens = [*equation.left.tokens, *equation.right.tokens]
-    result = equation.right.tokens[0].unit
-    units = {token.unit for token in equation.left.tokens} - {""}
+    left, _, right = equation
+    numbers = [*left.numbers, *right.numbers]
     factors = {1}
-    if any(token.unit in ("%", "pp") for token in tokens):
-        factors.update(_PERCENT)
-    if any(
-        token.number and not token.text[-1].isdigit() and _is_scaled(token.number)
-        for token in tokens
-    ):
+    if any(number.unit in ("%", "pp") for number in numbers):
+        factors.add(100)
+    if any(number.precision > 1 for number in numbers):
         factors.update(_MULTIPLIERS)
-    if (result and units != {result} and units - {"%"}) or (result.isalpha() and not units):
+    if left.units != right.units and (left.units | right.units) & _MEASURES:
         factors.update(_CONVERSIONS)
     return factors
 
 
-def _is_scaled(number: Number) -> bool:
-    return number.precision > 1
-
-
-def _rounding(stated: Number, approximate: bool) -> Fraction:
-    """22 700 may stand for 22 680."""
-    size = abs(Fraction(stated.value))
-    if approximate:
-        return size * _APPROXIMATE
+def _rounding(left: Sum, stated: Number) -> Fraction:
+    """22 700 may stand for a product of 22 680. People who add mean every digit."""
     zeros = int(stated.value.normalize().as_tuple().exponent)
-    return min(Fraction(10**zeros, 2), size * _ROUND_FIGURE) if zeros > 0 else Fraction(0)
+    if left.only_adds or zeros <= 0:
+        return Fraction(0)
+    return min(Fraction(10**zeros, 2), abs(Fraction(stated.value)) * _ROUND_FIGURE)
 
 
 def _drift(left: Sum) -> Fraction:
     """The share by which a product may be off because factors such as 33.33 were rounded."""
-    if not {"*", "/", "^"} & set(left.signs):
+    if left.only_adds:
         return Fraction(0)
     rounded = [
         number

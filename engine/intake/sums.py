@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple
 
 from engine.arithmetic import FormulaError, evaluate
@@ -19,9 +18,11 @@ _SIGNS = (
 )
 _OPERATORS = frozenset("+-*/^")
 _UNIT_AFTER = re.compile(
-    r" ?(?:[^\W\d_]{2,20}|[гчмлhmg])\.?(?: [^\W\d_]{1,20}){0,2}(?: ?/ ?[^\W\d_]{1,20})?(?= ?[^\w\s])"
+    r" ?(?:[^\W\d_]{2,20}|[гчмлhmg])\.?(?: (?![xх] )[^\W\d_]{1,20}){0,2}(?: ?/ ?[^\W\d_]{1,20})?(?= ?[-−–+*×·/÷=≈)]| [xх] \d)"
     r"| ?/ ?[^\W\d_]{2,20}"
 )
+_NEXT_WORD = re.compile(r" ?(?![xх]\b|[xх]\d)([^\W\d_]{1,3})")
+_SYMBOL = re.compile(r"[A-Za-zх]|[^A-Za-zА-я].*")
 _TIMES = re.compile(r" ?[xхXХ] ?\(?")
 # After one of these the digits are only the end of a longer expression.
 _OPERATOR_WORDS = re.compile(
@@ -53,10 +54,19 @@ class Sum:
     def signs(self) -> list[str]:
         return [token.kind for token in self.tokens if token.kind in _OPERATORS]
 
+    @property
+    def units(self) -> set[str]:
+        return {token.unit for token in self.tokens} - {"", "%"}
+
+    @property
+    def only_adds(self) -> bool:
+        return set(self.signs) <= {"+", "-"}
+
     def value(self, *, other_readings: bool = False) -> Fraction | None:
         parts, values = [], {}
         for index, token in enumerate(self.tokens):
-            if token.kind == "(" and index and self.tokens[index - 1].kind in ("number", ")"):
+            before = self.tokens[index - 1]
+            if token.kind == "(" and before.end == token.start and before.kind in ("number", ")"):
                 parts.append("*")
             parts.append(f"n{index}" if token.number else token.kind)
             if number := token.number:
@@ -84,9 +94,10 @@ def tokenize(text: str, numbers: Sequence[Number]) -> list[Token]:
         unit = _UNIT_AFTER.match(text, number.end)
         words = unit[0].replace("/", " ").split() if unit else []
         if any(len(word) > 1 and _OPERATOR_WORDS.fullmatch(word) for word in words):
-            unit, words = None, []
+            unit = None
         position = unit.end() if unit else number.end
-        name = number.unit or (words[0].lower()[:3] if words else "")
+        word = _NEXT_WORD.match(text, number.end)
+        name = number.unit or (word[1].lower() if word else "")
         tokens.append(Token("number", number.text, number.start, position, number, name))
     return tokens + _between(text, position, len(text), None)
 
@@ -161,19 +172,18 @@ def equations(tokens: Sequence[Token]) -> Iterator[Equation]:
             continue
         right = sum_at(tokens, index + 1)
         end = index + 1 + len(right.tokens)
-        if right.numbers and not _goes_on(tokens[end - 1 : end + 2]):
+        if right.numbers and not _goes_on(tokens[end - 1], tokens[end : end + 2]):
             yield Equation(left, sign, right)
 
 
-def _goes_on(tokens: Sequence[Token]) -> bool:
-    """Whether what follows a result changes it: "5x", "5 + y", "5!", "5²", "2 times 3"."""
-    for last, following in pairwise(tokens[:2]):
-        glued = following.start == last.end
-        if following.kind in _OPERATORS:
-            return following.kind != "-" or len(tokens[-1].text) == 1
-        if glued and following.text.isalnum():
-            return not last.unit
-        return bool(
-            tokens[-1].number and _OPERATOR_WORDS.fullmatch(following.text)
-        ) and following.text not in ("and", "и")
-    return False
+def _goes_on(last: Token, following: Sequence[Token]) -> bool:
+    """Whether what follows a result changes it: "5x", "5 + y", "5²", "2 times 3"."""
+    if not following:
+        return False
+    word = following[0]
+    if word.kind in _OPERATORS:
+        return word.kind != "-" or len(following[-1].text) == 1  # a dash may open a remark
+    if word.start == last.end and word.text.isalnum():
+        return bool(_SYMBOL.fullmatch(word.text))
+    is_operation = _OPERATOR_WORDS.fullmatch(word.text) and word.text not in ("and", "и")
+    return bool(is_operation and following[-1].number)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 _END = r"(?![^\W_])"
 _SCALES = {
     10**2: r" hundred",
-    12: r" dozen",
     10**3: r"[kк]| k| к(?! ?\w)| ?(?:тыс(?:яч[а-я]{0,3})?|тыщ[аиу]?|косар[а-я]{1,2}|thousand|grand)"
     r"| ?т(?=\.? ?р(?:уб)?\b)",
     10**6: r"kk|кк|(?-i:MM?|М| M)| ?(?:млн|миллион[а-я]{0,3}|лям[а-я]{0,2}|millions?|mln|mil|mn)",

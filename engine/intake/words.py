@@ -71,7 +71,7 @@ def _by_word(table: dict[str, str]) -> dict[str, Decimal]:
 
 _VALUES, _LONE_VALUES, _FACTORS = map(_by_word, (_SPELLINGS, _ALONE, _MULTIPLIERS))
 _WORD = re.compile(r"[^\W\d_]+")
-_GAP = re.compile(r"[ -]|(?<=hundred) and |(?<=half) an? ", re.IGNORECASE)
+_GAP = re.compile(r"(?<=hundred) and |(?<=half) an? |[ -]", re.IGNORECASE)
 _PART_OF_A_WORD = re.compile(r"-[^\W\d]|[ -](?:thirds?|quarters?|fifths?|tenths?|трет[иь])\b")
 
 
