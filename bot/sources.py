@@ -1,5 +1,6 @@
 """Build the library of sources from the settings."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -10,8 +11,10 @@ from engine.evidence.parser import Parser
 from engine.evidence.picker import Picker
 from engine.evidence.reader import Reader
 from engine.evidence.search import SearchService, Searxng, Wikipedia
+from engine.evidence.vectors import VectorStore
 from engine.evidence.web import Web
 from engine.models.base import Transcriber
+from engine.models.embeddings import MODEL
 from engine.run import Embedder
 
 
@@ -19,6 +22,8 @@ from engine.run import Embedder
 async def open_library(
     settings: Settings, embedder: Embedder | None, transcriber: Transcriber | None
 ) -> AsyncIterator[Library]:
+    store = VectorStore(settings.data_dir / "vectors", MODEL)
+    await asyncio.to_thread(store.prune)
     web = Web(settings.source_hosts)
     reader = Reader(web, Parser(), transcriber)
     services: list[SearchService] = []
@@ -28,6 +33,6 @@ async def open_library(
             services.append(Searxng(settings.searxng_url, reader))
         services.append(Wikipedia(settings.wikipedia_url, web))
     try:
-        yield Library(reader, Picker(Meaning(embedder) if embedder else None), services)
+        yield Library(reader, Picker(Meaning(embedder, store) if embedder else None), services)
     finally:
         await web.close()

@@ -1,4 +1,4 @@
-"""Rank passages by the words that they share with a question (BM25 over stems)."""
+"""Rank sentences by the words that they share with a question (BM25 over stems)."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ _SATURATION = 1.2
 _LENGTH_WEIGHT = 0.75
 
 
-def word_scores(passages: Sequence[str], question: str) -> NDArray[np.float64]:
+def word_scores(sentences: Sequence[str], question: str) -> NDArray[np.float64]:
     # A stemmer keeps state, so threads cannot share one.
     english, russian = snowballstemmer.stemmer("english"), snowballstemmer.stemmer("russian")
 
@@ -26,19 +26,19 @@ def word_scores(passages: Sequence[str], question: str) -> NDArray[np.float64]:
     # Stemming is the slow part, and a stem begins as its word does.
     openings = {word[:2] for word in wanted}
     hits: dict[str, Counter[int]] = {word: Counter() for word in sorted(wanted)}
-    lengths = np.ones(len(passages))
-    for index, passage in enumerate(passages):
-        words = _words(passage)
+    lengths = np.ones(len(sentences))
+    for index, sentence in enumerate(sentences):
+        words = _words(sentence)
         lengths[index] += len(words)
         for word in words:
             if word[:2] in openings and stem(word) in hits:
                 hits[stem(word)][index] += 1
 
-    scores = np.zeros(len(passages))
+    scores = np.zeros(len(sentences))
     damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / lengths.mean())
     for counts in filter(None, hits.values()):
         places, times = list(counts), np.array(list(counts.values()))
-        rarity = np.log(1 + (len(passages) - len(places) + 0.5) / (len(places) + 0.5))
+        rarity = np.log(1 + (len(sentences) - len(places) + 0.5) / (len(places) + 0.5))
         scores[places] += rarity * times / (times + damping[places])
     return scores
 

@@ -3,21 +3,20 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from engine.evidence.document import Document, SourceError
 from engine.evidence.links import links_in, without_links
-from engine.evidence.picker import Picker
+from engine.evidence.picker import Picker, in_turn
 from engine.evidence.reader import Reader
-from engine.evidence.search import SearchService, queries
+from engine.evidence.search import SearchService, Sides, queries
 from engine.evidence.types import Evidence, SourceNote
 from engine.models.base import Model
 from engine.notice import ArbiterError, notice
 from engine.request import MAX_SOURCES, Language, Request
 
-SOURCE_TOKENS = 2400
-SEARCH_TOKENS = 1200
-SEARCH_SECONDS = 8
+SOURCE_TOKENS = 3000
+SEARCH_TOKENS = 1500
+SEARCH_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -48,27 +47,28 @@ class Library:
     async def search(self, text: str, language: Language) -> Evidence:
         """Never raises: a service that fails or is late becomes a note with a problem."""
         claim = without_links(text)
-        asked = [(one, words) for one in self.services for words in queries(claim, language)]
-        answers = await asyncio.gather(*(self._find(one, words, language) for one, words in asked))
-        by_rank = zip_longest(*(answer for answer in answers if answer))
-        documents = _once_each([page for pages in by_rank for page in pages if page])
+        sides = queries(claim, language)
+        if not sides:
+            return Evidence()
+        answers = await asyncio.gather(*(self._find(one, sides, language) for one in self.services))
+        documents = _once_each(in_turn([answer or [] for answer in answers]))
         # The pages were found by these very words, and embedding them would miss the deadline.
         passages = await Picker().pick(documents, claim, SEARCH_TOKENS, "S", only_matching=True)
         used = dict.fromkeys((passage.title, passage.url) for passage in passages)
         notes = [SourceNote(title=title, url=url, kind="search") for title, url in used]
-        failed = (one.name for (one, _), got in zip(asked, answers, strict=True) if got is None)
+        failed = (one.name for one, got in zip(self.services, answers, strict=True) if got is None)
         notes += [
             SourceNote(title=name, kind="search", problem=notice("source.no_search", name=name))
-            for name in dict.fromkeys(failed)
+            for name in failed
         ]
         return Evidence(passages, notes=tuple(notes))
 
     async def _find(
-        self, service: SearchService, words: list[str], language: Language
+        self, service: SearchService, sides: Sides, language: Language
     ) -> list[Document] | None:
         try:
             async with asyncio.timeout(self.search_seconds):
-                return await service.find(words, language)
+                return await service.find(sides, language)
         except (SourceError, ValueError, TimeoutError):
             return None
 

@@ -1,19 +1,26 @@
 """Pick the passages that bear on a question, within a budget of tokens."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.evidence.document import Document
 from engine.evidence.lexical import word_scores
 from engine.evidence.meaning import Meaning
-from engine.evidence.passages import Seen, split, tokens_in
+from engine.evidence.sentences import split, tokens_in, wording
 from engine.evidence.types import Passage
 
-_CANDIDATES = 200  # of one document: far more than any budget holds
+T = TypeVar("T")
+
+_CANDIDATES = 500  # of one document: more than any budget holds
+_WITH_NEIGHBOURS = 4  # the best sentences bring those around them, where an exception would be
+_BEST_BY_WORDS = 3  # embeddings are blind to names, codes and figures
+_LABEL_TOKENS = 12  # a passage's id and title
 
 
 @dataclass(frozen=True)
@@ -29,55 +36,93 @@ class Picker:
         *,
         only_matching: bool = False,
     ) -> tuple[Passage, ...]:
-        """Sources take turns, so that a long one cannot crowd out the one that disagrees."""
+        """Sentences are picked one by one; those that stand together become one passage."""
         texts = [await asyncio.to_thread(split, document.text) for document in documents]
-        all_fit = sum(tokens_in(document.text) for document in documents) <= budget * 0.9
-        rankings = [
-            await self._rank(
-                passages,
-                question,
-                by_meaning=not all_fit and not document.tables,
-                only_matching=only_matching,
-            )
-            for document, passages in zip(documents, texts, strict=True)
+        if not only_matching and _fits(texts, budget):
+            picked = _all_but_copies(texts)
+        else:
+            rankings = [
+                await self._rank(sentences, question, only_matching, is_table=bool(document.tables))
+                for document, sentences in zip(documents, texts, strict=True)
+            ]
+            picked = _take_turns(texts, rankings, budget)
+        found = [
+            (document, text)
+            for document, sentences, places in zip(documents, texts, picked, strict=True)
+            for text in _joined(sentences, places)
         ]
-        picked = sorted(_take_turns(texts, rankings, budget))
         return tuple(
-            Passage(
-                id=f"{prefix}{number}",
-                title=documents[source].title,
-                text=texts[source][index],
-                url=documents[source].url,
-                date=documents[source].date,
-            )
-            for number, (source, index) in enumerate(picked, 1)
+            Passage(f"{prefix}{number}", document.title, text, document.url, document.date)
+            for number, (document, text) in enumerate(found, 1)
         )
 
     async def _rank(
-        self, passages: list[str], question: str, *, by_meaning: bool, only_matching: bool
+        self, sentences: list[str], question: str, only_matching: bool, *, is_table: bool
     ) -> list[int]:
-        """With nothing to go on, the opening passages come first."""
-        if not passages:
+        """With nothing to go on, the opening comes first."""
+        if not sentences:
             return []
-        scores = await asyncio.to_thread(word_scores, passages, question)
-        if self.meaning and by_meaning and question and len(passages) > 1:
-            scores = await self.meaning.blend(scores, passages, question)
-        best = np.argsort(-scores, kind="stable")[:_CANDIDATES]
-        return [int(index) for index in best if scores[index] > 0 or not only_matching]
+        scores = await asyncio.to_thread(word_scores, sentences, question)
+        by_words = _best(scores)
+        matching = [index for index in by_words if scores[index] > 0]
+        # A table's rows all mean much the same, and there may be a hundred thousand.
+        if self.meaning and question and not is_table:
+            closeness = await self.meaning.closeness(sentences, question)
+            if closeness is not None:
+                return list(dict.fromkeys(in_turn([_best(closeness), matching[:_BEST_BY_WORDS]])))
+        return matching if only_matching else by_words
+
+
+def in_turn(lists: Sequence[Sequence[T]]) -> list[T]:
+    """The first of each list, then the second of each, and so on."""
+    return [item for turn in zip_longest(*lists) for item in turn if item is not None]
+
+
+def _best(scores: NDArray[np.floating]) -> list[int]:
+    return [int(index) for index in np.argsort(-scores, kind="stable")[:_CANDIDATES]]
+
+
+def _fits(texts: Sequence[Sequence[str]], budget: int) -> bool:
+    for sentences in texts:
+        budget -= _LABEL_TOKENS
+        for sentence in sentences:
+            budget -= tokens_in(sentence)
+            if budget < 0:
+                return False
+    return True
+
+
+def _all_but_copies(texts: Sequence[Sequence[str]]) -> list[set[int]]:
+    picked = []
+    seen: set[str] = set()
+    for sentences in texts:
+        wordings = list(map(wording, sentences))
+        picked.append({index for index, words in enumerate(wordings) if words not in seen})
+        seen.update(wordings)
+    return picked
 
 
 def _take_turns(
     texts: Sequence[Sequence[str]], rankings: Sequence[Sequence[int]], budget: int
-) -> list[tuple[int, int]]:
-    picked = []
-    seen = Seen()
-    for turn in zip_longest(*rankings):
-        for source, index in enumerate(turn):
-            if index is None:
-                continue
-            text = texts[source][index]
-            if tokens_in(text) <= budget and not seen.holds(text):
-                budget -= tokens_in(text)
-                seen.add(text)
-                picked.append((source, index))
+) -> list[set[int]]:
+    """Sources take turns, so that a long one cannot crowd out the one that disagrees."""
+    picked: list[set[int]] = [set() for _ in texts]
+    seen: set[str] = set()
+    hits = in_turn([[(source, index) for index in best] for source, best in enumerate(rankings)])
+    for rank, (source, index) in enumerate(hits):
+        sentences = texts[source]
+        if index not in picked[source] and wording(sentences[index]) in seen:
+            continue
+        reach = 1 if rank < _WITH_NEIGHBOURS else 0
+        new = set(range(len(sentences))[max(index - reach, 0) : index + reach + 1]) - picked[source]
+        cost = sum(tokens_in(sentences[place]) for place in new) + _LABEL_TOKENS
+        if new and cost <= budget:
+            budget -= cost
+            picked[source] |= new
+            seen.update(wording(sentences[place]) for place in new)
     return picked
+
+
+def _joined(sentences: Sequence[str], places: set[int]) -> Iterator[str]:
+    for _, run in groupby(enumerate(sorted(places)), key=lambda pair: pair[1] - pair[0]):
+        yield "".join(sentences[place] for _, place in run).strip()

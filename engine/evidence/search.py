@@ -8,12 +8,15 @@ from typing import Protocol
 from pydantic import BaseModel, Field
 
 from engine.evidence.document import Document
+from engine.evidence.picker import in_turn
 from engine.evidence.reader import Reader, short_title
 from engine.evidence.web import Web
 from engine.request import Language
 
 RESULTS_PER_QUERY = 3
-PAGE_SECONDS = 4
+PAGE_SECONDS = 6
+
+Sides = list[list[str]]  # the words of each query
 
 _MAX_QUERY = 280  # Wikipedia refuses more than 300 characters
 _DOUBT: dict[Language, str] = {"en": "myth criticism", "ru": "миф опровержение"}
@@ -23,11 +26,11 @@ class SearchService(Protocol):
     @property
     def name(self) -> str: ...
 
-    async def find(self, words: list[str], language: Language) -> list[Document]:
+    async def find(self, sides: Sides, language: Language) -> list[Document]:
         """The best pages, best first. Raises SourceError, or ValueError for an odd reply."""
 
 
-def queries(claim: str, language: Language) -> list[list[str]]:
+def queries(claim: str, language: Language) -> Sides:
     """One for each side. Bare words, since both services read signs and capitals as operators."""
     words = re.findall(r"\w+(?:[-.,]\w+)*", claim.lower())
     return [words, [*_DOUBT[language].split(), *words]] if words else []
@@ -55,7 +58,12 @@ class Searxng:
     reader: Reader
     name: str = "SearXNG"
 
-    async def find(self, words: list[str], language: Language) -> list[Document]:
+    async def find(self, sides: Sides, language: Language) -> list[Document]:
+        found = await asyncio.gather(*(self._excerpts(words, language) for words in sides))
+        by_link = {excerpt.url: excerpt for excerpt in in_turn(found)}
+        return await asyncio.gather(*map(self._whole, by_link.values()))
+
+    async def _excerpts(self, words: list[str], language: Language) -> list[Document]:
         reply = await self.reader.web.ask_service(
             self.url.rstrip("/").removesuffix("/search") + "/search",
             {"q": _joined(words, " "), "format": "json", "language": language},
@@ -70,7 +78,7 @@ class Searxng:
             for result in _Results.model_validate_json(reply).results
             if result.url and result.url.startswith(("http://", "https://"))
         ]
-        return await asyncio.gather(*map(self._whole, excerpts[:RESULTS_PER_QUERY]))
+        return excerpts[:RESULTS_PER_QUERY]
 
     async def _whole(self, excerpt: Document) -> Document:
         """The search engine's excerpt stands in for a page that cannot be read in time."""
@@ -109,14 +117,19 @@ class Wikipedia:
     web: Web
     name: str = "Wikipedia"
 
-    async def find(self, words: list[str], language: Language) -> list[Document]:
+    async def find(self, sides: Sides, language: Language) -> list[Document]:
+        found = await asyncio.gather(*(self._hits(words, language) for words in sides))
+        # A request gives the whole text of one article only.
+        page_ids = dict.fromkeys(in_turn(found))
+        return await asyncio.gather(*(self._article(page_id, language) for page_id in page_ids))
+
+    async def _hits(self, words: list[str], language: Language) -> list[int]:
         # Without OR, an article has to hold every word of the claim.
         query = _joined(words, " OR ")
         found = await self._ask(
             language, list="search", srsearch=query, srlimit=str(RESULTS_PER_QUERY)
         )
-        # A request gives the whole text of one article only.
-        return await asyncio.gather(*(self._article(hit.pageid, language) for hit in found.search))
+        return [hit.pageid for hit in found.search]
 
     async def _article(self, page_id: int, language: Language) -> Document:
         found = await self._ask(

@@ -8,7 +8,7 @@ from engine.evidence.formats import delimited, prose, workbook
 from engine.evidence.formats.unpack import visible
 from engine.evidence.kinds import Kind
 
-MAX_CHARACTERS = 8_000_000
+MAX_CHARACTERS = 6_000_000
 
 _READERS: dict[Kind, Callable[[bytes], Document]] = {
     "text": prose.read_text,

@@ -50,6 +50,10 @@ _PARTS = {
 }
 
 
+def holds_clause(passages, case, language):
+    return any(case["clause"][language] in " ".join(p.text.split()) for p in passages)
+
+
 def agreement(language, pages, filler=None):
     """Paragraphs. `filler` is a list of other paragraphs to bury the clauses in."""
     chance = random.Random(pages)

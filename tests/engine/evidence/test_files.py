@@ -140,8 +140,7 @@ async def test_a_parser_out_of_time_is_killed_and_the_next_file_is_read():
     (child,) = set(psutil.Process().children()) - before
     with pytest.raises(SourceError, match="too_heavy"):
         await Parser(seconds=0.2).parse("csv", b"a;1,5\n" * 240_000)
-    while child.is_running() and child.status() != psutil.STATUS_ZOMBIE:
-        await asyncio.sleep(0.01)
+    await asyncio.to_thread(child.wait, 30)
     assert (await Parser().parse("text", b"still works")).text == "still works"
 
 
