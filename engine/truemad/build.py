@@ -17,7 +17,8 @@ from engine.truemad.verdict import Input, Sheet, Step
 
 _LITERAL = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
 _TOKEN = re.compile(r"(?P<number>(?:[0-9][0-9_]*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|\w+")
-_THRESHOLD = re.compile(r"([<>=] *)(\w+)")
+_THRESHOLD = re.compile(r"([<>=] *)([\w.]+)")
+_MULTIPLIER = re.compile(r"\W*(?:тыс|млн|млрд|милли[оа]|thousand|million|billion)", re.IGNORECASE)
 _NEVER_TRACED = frozenset(map(Decimal, (0, 1, 100)))
 
 
@@ -51,6 +52,8 @@ class _Builder:
         self._open.append(line)
         formula = self._rewritten(line)
         self._open.pop()
+        if name == RESULT and _MULTIPLIER.match(line.unit):
+            raise FormulaError("give the result in plain units, not in thousands or millions")
         unit = self._unit(line.unit)
         self.steps.append(Step(name=name, label=line.label, formula=formula, value="", unit=unit))
 
@@ -88,7 +91,7 @@ class _Builder:
         else:
             given = self._givens.numbers[ref]
             value, unit, source = given.number.value, given.number.unit, given.source
-            typed = label = given.number.text
+            typed, label = given.number.text, ""
         return Input(
             name=line.name,
             label=line.label or (label if line.name == ref else line.name),
@@ -106,8 +109,10 @@ class _Builder:
     def _total(self, line: Line) -> Input:
         tables = self._givens.tables
         formula = _THRESHOLD.sub(self._threshold, line.formula)
-        neutral = {Fraction(value) for value in CONSTANTS | self._givens.values}
-        if set(names_in(formula)) - set(tables.columns) or set(literals_in(formula)) - neutral:
+        factors = set(literals_in(_THRESHOLD.sub(r"\g<1>0", formula))) - set(
+            map(Fraction, CONSTANTS)
+        )
+        if factors or set(names_in(formula)) - set(tables.columns):
             raise FormulaError(
                 "inside a total, use only columns and comparisons with given numbers; "
                 "apply anything else outside it"
@@ -173,8 +178,13 @@ class _Builder:
         return ref if ref and self._givens.numbers[ref].number.unit == "%" else None
 
     def _unclaimed(self, value: Decimal, unit: str) -> str | None:
-        """The person's number that a model has copied out, where no other input points at it."""
+        """The person's number that a model has copied out, where no other input points at it.
+
+        A source holds too many numbers for an equal value to be more than chance.
+        """
         for ref, given in self._givens.numbers.items():
+            if given.source:
+                continue
             percent_clash = given.number.unit == "%" and unit not in ("", "%")
             if given.number.value == value and ref not in self._claimed and not percent_clash:
                 return ref
@@ -190,7 +200,7 @@ class _Builder:
         return found[0] if typed else None
 
     def _unit(self, unit: str) -> str:
-        """ "руб." and "percent" are written as the people's own units are, to compare with them."""
+        """Write "руб." or "percent" as people's own units are written, to compare with them."""
         typed = f"5 {unit}"
         found = find_numbers(typed, self._givens.language)
         known = found and found[0].text.rstrip(".") == typed.rstrip(".") and found[0].value == 5

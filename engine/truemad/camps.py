@@ -23,9 +23,9 @@ def camps(standing: Standing) -> list[list[Agent]]:
 
 
 def bears_out(solution: Solution, offer: Offer) -> bool:
-    if not solution.conclusion:
-        return offer.number is not None and matches(offer.number, solution.result)
-    return any(same_conclusion(solution.conclusion, said) for said in (offer.text, offer.label))
+    if offer.number and matches(offer.number, solution.computed):
+        return True
+    return bool(solution.conclusion) and same_conclusion(solution.conclusion, offer.text)
 
 
 def settles(solution: Solution, offer: Offer) -> bool:

@@ -1,14 +1,14 @@
 """TrueMAD: solve alone, then advise pair by pair and revise, until the values agree."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Sequence
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import permutations
 from typing import TypeVar
 
 from engine.intake.types import Offer
-from engine.models.base import ModelError
+from engine.models.base import USELESS_REPLY, ModelError
 from engine.progress import Progress, Stage
 from engine.run import Run
 from engine.truemad import talk
@@ -19,6 +19,8 @@ from engine.truemad.solution import Solution
 from engine.truemad.solve import solve
 
 T = TypeVar("T")
+
+_PASSING = (*USELESS_REPLY, "server_error", "rate_limited", "unreachable")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Debate:
         self.failures: dict[Agent, ModelError] = {}
         self._run = run
         self._shortcuts = run.options.takes_shortcuts
+        self._gone: set[Agent] = set()
         self._heard: list[tuple[Person, Solution]] = []
 
     @property
@@ -65,7 +68,7 @@ class Debate:
     def _is_to_be_heard(self, person: Person) -> bool:
         """An answer is heard once against each result that the panel arrives at."""
         leading = self.leading
-        if settles(leading, person.offer) or not (leading.sheet or leading.conclusion):
+        if settles(leading, person.offer) or not leading.is_an_answer:
             return False
         return not self._shortcuts or not any(
             heard is person and leading.agrees_with(held) for heard, held in self._heard
@@ -83,14 +86,18 @@ class Debate:
             return found
 
         self._run.report(Progress(stage="solving", total=len(self.agents), round=1))
-        solutions = await asyncio.gather(*map(first, self.agents))
-        if not any(solutions):
+        async with _task_group() as group:
+            tasks = {agent: group.create_task(first(agent)) for agent in self.agents}
+        standing = {agent: found for agent, task in tasks.items() if (found := task.result())}
+        if not standing:
             raise self.failures[self.agents[0]]
-        return {agent: found for agent, found in zip(self.agents, solutions, strict=True) if found}
+        return standing
 
     async def _round(self, people: Sequence[Person], among_agents: bool) -> Turn:
         """An agent revises as soon as its own advice is in; only `paper` waits for a stage."""
         before, place = self.standing, f"round{len(self.turns) + 1}"
+        # Settled between rounds, so that who is asked does not depend on timing.
+        self._gone = {a for a, error in self.failures.items() if error.cause not in _PASSING}
         self._report("advising")
         async with _task_group() as group:
             advice = {
@@ -108,13 +115,12 @@ class Debate:
                 waits_for = own.values() if self._shortcuts else advice.values()
                 await asyncio.gather(*waits_for, *reviews)
                 self._report("revising")
-                said = {source.id: task.result() for source, task in own.items() if task.result()}
-                heard = {
-                    "others": {a.id: before[a].text for a in own},
-                    "people": _cases(people, _results(reviews)),
-                    "advice": said,
-                }
-                heard = {key: value for key, value in heard.items() if value}
+                heard = talk.Heard(
+                    others={source.id: self._shown(source, agent) for source in own},
+                    advice={source.id: text for source, t in own.items() if (text := t.result())},
+                    people=people,
+                    reviews=_results(reviews),
+                )
                 where = f"{place}/revise/{agent.id}"
                 return await self._try(
                     agent, talk.revise(agent, before[agent], heard, self.givens, where)
@@ -126,6 +132,12 @@ class Debate:
         after = {a: rethinks[a].solution if a in rethinks else held for a, held in before.items()}
         given = {pair: text for pair, task in advice.items() if (text := task.result())}
         return Turn(after, given, _results(reviews), rethinks, people)
+
+    def _shown(self, source: Agent, target: Agent) -> str:
+        theirs = self.standing[source]
+        if self._shortcuts and theirs.agrees_with(self.standing[target]):
+            return "The same result as yours."
+        return theirs.text
 
     def _reviewers(self, index: int) -> list[list[Agent]]:
         """One list a review: the agent asked, then those who stand in if it fails."""
@@ -147,7 +159,10 @@ class Debate:
                 return review
         return None
 
-    async def _try(self, agent: Agent, call: Awaitable[T]) -> T | None:
+    async def _try(self, agent: Agent, call: Coroutine[None, None, T]) -> T | None:
+        if agent in self._gone:
+            call.close()
+            return None
         try:
             return await call
         except ModelError as error:
@@ -173,9 +188,3 @@ async def _task_group() -> AsyncIterator[asyncio.TaskGroup]:
 
 def _results(tasks: Sequence[asyncio.Task[T | None]]) -> list[T]:
     return [result for task in tasks if (result := task.result())]
-
-
-def _cases(people: Sequence[Person], reviews: Sequence[talk.Review]) -> dict[str, object]:
-    """Each person's answer, with the working that gives it where a review found one."""
-    workings = {review.person: {"working": review.working} for review in reviews if review.working}
-    return {person.id: talk.present(person) | workings.get(person, {}) for person in people}

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from engine.intake.types import Intake, Offer
-from engine.notice import Notice, notice
 from engine.outcome import Absence
 from engine.run import Run
 from engine.truemad.agents import Agent
 from engine.truemad.answers import answer_for, judged
 from engine.truemad.camps import bears_out, camps
-from engine.truemad.caveats import input_caveats
+from engine.truemad.caveats import caveats
 from engine.truemad.debate import Debate
 from engine.truemad.pricing import priced_divide, priced_readings, ranked
 from engine.truemad.prose import Prose, figures_in
@@ -24,7 +23,7 @@ def decide(debate: Debate, intake: Intake, run: Run) -> CalculationVerdict:
     lead, outcome = debate.leading, _outcome(debate, camp)
     split = outcome == "split"
     prose = Prose(intake.language, _known_figures(debate, intake))
-    divides = [priced_divide(debate, camp[0], rival[0], split) for rival in rivals]
+    divides = filter(None, (priced_divide(debate, camp[0], rival[0], split) for rival in rivals))
     priced = [_worded(each, prose) for each in ranked([*priced_readings(debate, camp), *divides])]
     verdict = CalculationVerdict(
         text=intake.text,
@@ -49,9 +48,9 @@ def decide(debate: Debate, intake: Intake, run: Run) -> CalculationVerdict:
         verdict.value, verdict.unit, verdict.conclusion = result.value, result.unit, lead.conclusion
         verdict.label = "" if lead.conclusion else result.label
         verdict.sheet = lead.sheet and prose.sheet(lead.sheet)
-    if split or lead.sheet or lead.conclusion:
+    if split or lead.is_an_answer:
         verdict.answers = [_answer(debate, each, verdict, prose) for each in intake.offers]
-    verdict.notices = _caveats(debate, verdict) + input_caveats(verdict.sheet, debate.givens)
+    verdict.notices = caveats(debate, verdict)
     return verdict
 
 
@@ -84,15 +83,14 @@ def _known_figures(debate: Debate, intake: Intake) -> set[Decimal]:
     for turn in debate.turns:
         tried = tuple(filter(None, (each.reading or each.retraced for each in turn.reviews)))
         for solution in (*turn.standing.values(), Solution(alternatives=tried)):
-            known |= solution.figures
+            known |= solution.figures | figures_in(solution.conclusion, intake.language)
     return known
 
 
 def _worded(priced: PricedAssumption, prose: Prose) -> PricedAssumption:
     priced = priced.model_copy()
     priced.text, priced.sheet = prose(priced.text), priced.sheet and prose.sheet(priced.sheet)
-    if priced.taken.value is not None and priced.other.value is not None:
-        priced.taken, priced.other = prose.reading(priced.taken), prose.reading(priced.other)
+    priced.taken, priced.other = prose.reading(priced.taken), prose.reading(priced.other)
     return priced
 
 
@@ -116,12 +114,3 @@ def _answer(debate: Debate, offer: Offer, verdict: CalculationVerdict, prose: Pr
         reviews.sort(key=lambda review: review.retraced is None)
         answer.reason = prose(next((review.error for review in reviews if review.error), ""))
     return answer
-
-
-def _caveats(debate: Debate, verdict: CalculationVerdict) -> list[Notice]:
-    found = []
-    if len(debate.standing) == 1:
-        found.append(notice("calculation.lone_agent"))
-    if verdict.conclusion:
-        found.append(notice("calculation.not_computed"))
-    return found

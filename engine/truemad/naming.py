@@ -40,6 +40,8 @@ def by_name(verdict: CalculationVerdict, text: str) -> dict[str, Decimal] | None
         found = _named(f"{before} {after}", number, inputs)
         if found is None or found.name in changes:
             return None
+        if found.unit == "%" and not number.unit and 0 < number.value < 1:
+            return None  # 0.35 may be 35%
         changes[found.name] = number.value
     return changes or None
 

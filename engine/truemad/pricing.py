@@ -47,10 +47,14 @@ def _price(lead: Solution, other: Alternative, held: Sequence[Solution]) -> Pric
     )
 
 
-def priced_divide(debate: Debate, leader: Agent, rival: Agent, split: bool) -> PricedAssumption:
+def priced_divide(
+    debate: Debate, leader: Agent, rival: Agent, split: bool
+) -> PricedAssumption | None:
     """The assumption that parts two camps: as one of them names it, or else as code finds it."""
     ours, theirs = debate.standing[leader], debate.standing[rival]
     topic, taken, other = _dividing(debate, leader, rival)
+    if not (topic and ours.is_an_answer and theirs.is_an_answer):
+        return None
     return PricedAssumption(
         text=topic,
         taken=ours.result.model_copy(update={"label": taken or ours.result.label}),
@@ -78,8 +82,8 @@ def _dividing(debate: Debate, leader: Agent, rival: Agent) -> tuple[str, str, st
 
 def _first_difference(one: Solution, other: Solution) -> str:
     """The first assumed input or step of one sheet whose figure is nowhere in the other."""
-    if one.sheet is None:
-        return next(iter(one.questions), one.conclusion)
+    if one.sheet is None or other.sheet is None:
+        return ""
     shared = figures_of(other.sheet)
     rows = [(each.label, each.value) for each in one.sheet.inputs if each.origin == "assumed"]
     rows += [(step.label or step.name, step.value) for step in one.sheet.steps]

@@ -11,7 +11,8 @@ from engine.truemad.compare import rounds_to
 from engine.truemad.verdict import Input, Reading, Sheet, Step
 
 # Numbers that a formula may hold as they are: they convert units and assume nothing.
-CONSTANTS = frozenset(map(Decimal, (0, "0.01", 1, 2, 7, 12, 24, 60, 100, 1000, 3600, 10**6, 10**9)))
+CONSTANTS = frozenset(map(Decimal, (0, 1, 2, 7, 12, 24, 60, 100, 1000, 3600, 10**6, 10**9)))
+CONSTANTS |= {Decimal("0.01")}
 # Lengths of periods that people do assume, and that no one arrives at by computing.
 CALENDAR = frozenset(map(Decimal, (3, 4, 5, 6, 28, 29, 30, 31, 52, 360, 365, 366)))
 

@@ -41,5 +41,6 @@ def values_by_name(sheet: Sheet) -> dict[str, str]:
     return {each.name: each.value for each in sheet.inputs} | {s.name: s.value for s in sheet.steps}
 
 
-def assumed_in(sheet: Sheet) -> set[Decimal]:
-    return {Decimal(each.value) for each in sheet.inputs if each.origin == "assumed"}
+def assumed_in(sheet: Sheet | None) -> set[Decimal]:
+    inputs = sheet.inputs if sheet else ()
+    return {Decimal(each.value) for each in inputs if each.origin == "assumed"}

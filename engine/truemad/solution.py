@@ -7,12 +7,13 @@ from decimal import Decimal
 from functools import cached_property
 
 from engine.arithmetic import FormulaError
+from engine.intake.numbers import find_numbers
 from engine.models.ask import UnreadableError
 from engine.truemad.build import build_sheet
 from engine.truemad.compare import same_conclusion, same_value, sample_expression
 from engine.truemad.draft import RESULT, Draft, Line, Variant
 from engine.truemad.givens import Givens
-from engine.truemad.prose import CALENDAR, CONSTANTS, LABEL, figures_in
+from engine.truemad.prose import CALENDAR, CONSTANTS, SENTENCE, figures_in
 from engine.truemad.sheet import assumed_in, compute, figures_of, result_of, values_by_name
 from engine.truemad.verdict import Reading, Sheet
 
@@ -46,9 +47,16 @@ class Solution:
 
     @cached_property
     def result(self) -> Reading:
-        if self.sheet is None or self.conclusion:
-            return Reading(label=self.conclusion, value=None)
-        return result_of(self.sheet)
+        return Reading(label=self.conclusion, value=None) if self.conclusion else self.computed
+
+    @cached_property
+    def computed(self) -> Reading:
+        """The sheet's figure, which may be only the ground for a conclusion."""
+        return result_of(self.sheet) if self.sheet else Reading(label="", value=None)
+
+    @property
+    def is_an_answer(self) -> bool:
+        return bool(self.sheet or self.conclusion)
 
     @property
     def figures(self) -> set[Decimal]:
@@ -61,7 +69,7 @@ class Solution:
         """Agents that name the same two equal readings agree, whichever each puts first."""
         if self.result.value is None and other.result.value is None:
             return same_conclusion(self.conclusion, other.conclusion)
-        return same_value(self.result, other.result) or (
+        return same_value(self.computed, other.computed) or (
             self.holds_equal(other.result) and other.holds_equal(self.result)
         )
 
@@ -94,7 +102,8 @@ def read_solution(draft: Draft, givens: Givens) -> Solution:
     """Raises UnreadableError, whose text tells the author what to mend."""
     lines, conclusion = _lines_of(draft), draft.last("answer")
     named = _WORD.findall(conclusion)
-    if named and all(name in lines or givens.has(name) for name in named):
+    is_formula = named and all(name in lines or givens.has(name) for name in named)
+    if is_formula and (RESULT not in lines or RESULT in named):
         lines, conclusion = {RESULT: Line(RESULT, conclusion), **lines}, ""
     if not _is_conclusion(conclusion, givens):
         conclusion = ""
@@ -104,14 +113,16 @@ def read_solution(draft: Draft, givens: Givens) -> Solution:
     questions = tuple(draft.all("ask")[:_MAX_REMARKS])
     if RESULT not in lines:
         if not conclusion and not questions:
-            raise UnreadableError("there is no line `result = formula`; never work a number out")
-        return Solution(conclusion=conclusion[:LABEL], questions=questions)
+            raise UnreadableError(
+                "there is no line `result = formula`, nor an `answer:` in words or as YYYY-MM-DD"
+            )
+        return Solution(conclusion=conclusion[:SENTENCE], questions=questions)
     try:
         sheet = _sound_sheet(lines, givens)
     except FormulaError as error:
         raise UnreadableError(str(error)) from None
     sheet.assumptions = draft.all("assume")[:_MAX_REMARKS]
-    solution = Solution(lines, sheet, conclusion[:LABEL], questions=questions)
+    solution = Solution(lines, sheet, conclusion[:SENTENCE], questions=questions)
     return with_variants(solution, draft.variants, givens)
 
 
@@ -163,9 +174,9 @@ def _is_conclusion(text: str, givens: Givens) -> bool:
     if sample_expression(text):
         return True
     rest = _DATE_OR_TIME.sub("date", text)
-    figures = figures_in(rest, givens.language)
-    leads_with_figure = bool(re.match(r"\W*\d", rest))
-    return any(map(str.isalpha, rest)) and not leads_with_figure and figures <= givens.values
+    is_a_number = any(n.text == rest.rstrip(".") for n in find_numbers(rest, givens.language))
+    is_worded = any(map(str.isalpha, rest)) and not is_a_number
+    return is_worded and figures_in(rest, givens.language) <= givens.values
 
 
 def _sound_sheet(lines: Mapping[str, Line], givens: Givens) -> Sheet:
@@ -175,7 +186,7 @@ def _sound_sheet(lines: Mapping[str, Line], givens: Givens) -> Sheet:
     if not traced and (bare or givens.count_in_problem > 1 or givens.tables.columns):
         raise FormulaError("the result must be a formula over the given numbers, such as n1 - n2")
     if _forgets_percents(sheet):
-        raise FormulaError("19% is the number 19, so a formula must divide it by 100")
+        raise FormulaError("19% is the number 19: divide it by 100, or give the result the unit %")
     return sheet
 
 
@@ -184,6 +195,6 @@ def _forgets_percents(sheet: Sheet) -> bool:
     percents = {each.name: Decimal(each.value) * 2 for each in sheet.inputs if each.unit == "%"}
     formulas = " ".join(step.formula for step in sheet.steps)
     hundreds = re.search(r"\b100+\b", formulas) or figures_of(sheet) & {100, Decimal("0.01")}
-    if hundreds or len(percents) in (0, len(sheet.inputs)) or sheet.steps[-1].unit == "%":
+    if hundreds or len(percents) in (0, len(sheet.inputs)) or "%" in sheet.steps[-1].unit:
         return False
     return not same_value(result_of(sheet), result_of(compute(sheet, percents)))

@@ -4,17 +4,18 @@ import heapq
 import re
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from engine.arithmetic import FormulaError, evaluate, names_in
 from engine.evidence.types import Cell, Table
 from engine.truemad.words import stems
 
-_SHOWN_ROWS = 12
+_SHOWN_CELLS = 200  # of all tables together
+_SAMPLE_ROWS = 12
 _SHOWN_COLUMNS = 100
 _SHOWN_CHARACTERS = 60
-_MAX_GROUPS = 8
+_MAX_GROUPS = 12
 _STEM_LENGTH = 5
 _CALL = re.compile(r"\b(?:sum|avg|average|mean|count|min|max|median) *\(", re.IGNORECASE)
 
@@ -62,7 +63,10 @@ class Tables:
         self._cells: dict[str, tuple[Cell, Column]] = {}
         self._totals: dict[str, Fraction | FormulaError] = {}
         self._lock = threading.Lock()
-        self.outline = [self._outline(ref, table, problem) for ref, table in self._tables.items()]
+        self._wanted = (
+            {stem[:_STEM_LENGTH] for stem in stems(problem) if len(stem) > 2} if tables else set()
+        )
+        self.outline = [self._outline(ref, table) for ref, table in self._tables.items()]
 
     def cell(self, ref: str) -> tuple[Cell, Column] | None:
         """Only cells that agents were shown: any other would be a guess at what it holds."""
@@ -119,13 +123,15 @@ class Tables:
         )
         return f"{self.used_by(formula)[0].table.title}: {spans}"
 
-    def _outline(self, ref: str, table: Table, problem: str) -> dict[str, object]:
+    def _outline(self, ref: str, table: Table) -> dict[str, object]:
         columns: dict[str, Column] = {}
         for index, cell in enumerate(table.rows[0][:_SHOWN_COLUMNS]):
-            columns |= _usable(f"{ref}_{cell.address.rstrip('0123456789')}", Column(table, index))
+            columns |= self._usable(
+                f"{ref}_{cell.address.rstrip('0123456789')}", Column(table, index)
+            )
         self.columns |= columns
         sample = []
-        for row in _telling_rows(table, problem):
+        for row in self._telling_rows(table):
             shown = {}
             for index, cell in enumerate(row[:_SHOWN_COLUMNS]):
                 if cell.number is not None:
@@ -135,27 +141,34 @@ class Tables:
                     shown[table.columns[index][:_SHOWN_CHARACTERS]] = cell.text[:_SHOWN_CHARACTERS]
             sample.append(shown)
         headings = {name: col.heading[: 2 * _SHOWN_CHARACTERS] for name, col in columns.items()}
-        return {"title": table.title, "rows": len(table.rows), "columns": headings, "some": sample}
+        return {
+            "title": table.title,
+            "rows": len(table.rows),
+            "columns": headings,
+            "sample": sample,
+        }
 
+    def _usable(self, ref: str, column: Column) -> dict[str, Column]:
+        """A column of numbers as it is; one of repeated words as groups of rows."""
+        filled = [cell for cell in column.cells if cell.text]
+        if filled and 2 * sum(cell.number is not None for cell in filled) >= len(filled):
+            return {ref: column}
+        groups = list(dict.fromkeys(cell.text for cell in filled))
+        if len(groups) == len(filled):
+            return {}
+        if len(groups) > _MAX_GROUPS:
+            groups = heapq.nlargest(_MAX_GROUPS, filter(self._mentions, groups), key=self._mentions)
+        return {f"{ref}_{n}": replace(column, group=group) for n, group in enumerate(groups, 1)}
 
-def _usable(ref: str, column: Column) -> dict[str, Column]:
-    """A column of numbers as it is; one of a few repeated words as a group for each."""
-    filled = [cell for cell in column.cells if cell.text]
-    if filled and 2 * sum(cell.number is not None for cell in filled) >= len(filled):
-        return {ref: column}
-    groups = dict.fromkeys(cell.text for cell in filled)
-    if len(groups) > _MAX_GROUPS or len(groups) == len(filled):
-        return {}
-    return {f"{ref}_{n}": Column(column.table, column.index, g) for n, g in enumerate(groups, 1)}
+    def _telling_rows(self, table: Table) -> Sequence[Sequence[Cell]]:
+        """All of a small table; of a long one, the rows that the problem mentions, or the first."""
+        room = max(_SHOWN_CELLS // (len(self._tables) * len(table.columns)), 2)
+        if len(table.rows) <= room:
+            return table.rows
+        scores = [self._mentions(" ".join(cell.text for cell in row)) for row in table.rows]
+        picked = heapq.nlargest(min(room, _SAMPLE_ROWS), range(len(scores)), key=scores.__getitem__)
+        return [table.rows[index] for index in sorted(picked)]
 
-
-def _telling_rows(table: Table, problem: str) -> list[Sequence[Cell]]:
-    """Rows that the problem mentions, or else the first ones."""
-    wanted = {stem[:_STEM_LENGTH] for stem in stems(problem) if len(stem) > 2}
-
-    def mentions(index: int) -> int:
-        text = " ".join(cell.text for cell in table.rows[index]).casefold().replace("ё", "е")
-        return sum(stem in text for stem in wanted)
-
-    picked = heapq.nlargest(_SHOWN_ROWS, range(len(table.rows)), key=mentions)
-    return [table.rows[index] for index in sorted(picked)]
+    def _mentions(self, text: str) -> int:
+        folded = text.casefold().replace("ё", "е")
+        return sum(stem in folded for stem in self._wanted)

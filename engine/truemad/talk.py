@@ -1,8 +1,9 @@
 """The calls of a round: advice to an agent, a review of a person's answer, and a revision."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 from engine.arithmetic import FormulaError
@@ -11,7 +12,8 @@ from engine.truemad.agents import Agent, Person
 from engine.truemad.compare import matches
 from engine.truemad.draft import RESULT, Draft, read_draft, read_variant
 from engine.truemad.givens import Givens
-from engine.truemad.prose import PARAGRAPH, figures_in
+from engine.truemad.prose import CALENDAR, CONSTANTS, PARAGRAPH, figures_in
+from engine.truemad.sheet import assumed_in
 from engine.truemad.solution import (
     Alternative,
     Solution,
@@ -54,10 +56,20 @@ class Review:
 
 
 @dataclass(frozen=True)
+class Heard:
+    """All that one agent is shown before it revises. Agents go by their ids."""
+
+    others: Mapping[str, str]
+    advice: Mapping[str, str]
+    people: Sequence[Person]
+    reviews: Sequence[Review]
+
+
+@dataclass(frozen=True)
 class Rethink:
     solution: Solution
-    responses: Mapping[str, tuple[Response, str]] = field(default_factory=dict)
-    divide: str = ""  # the assumption on which it still differs from others
+    responses: Mapping[str, tuple[Response, str]]
+    divide: str  # the assumption on which it still differs from others
 
     @property
     def flaw(self) -> str:
@@ -75,7 +87,7 @@ async def advise(agent: Agent, own: Solution, theirs: Solution, givens: Givens, 
 
 
 async def review(agent: Agent, own: Solution, person: Person, givens: Givens, place: str) -> Review:
-    data = {**givens.data, "yours": own.text, **present(person)}
+    data = {**givens.data, "yours": own.text, **_present(person)}
     return await ask_to_mend(
         agent.model,
         REVIEW.call(place, data),
@@ -84,7 +96,7 @@ async def review(agent: Agent, own: Solution, person: Person, givens: Givens, pl
     )
 
 
-def present(person: Person) -> dict[str, object]:
+def _present(person: Person) -> dict[str, object]:
     slips = [
         f"{slip.expression} is {slip.actual}, not {slip.stated}" for slip in person.offer.slips
     ]
@@ -123,26 +135,36 @@ def _read_review(reply: str, agent: Agent, own: Solution, person: Person, givens
     )
 
 
-async def revise(
-    agent: Agent, own: Solution, heard: Mapping[str, object], givens: Givens, place: str
-) -> Rethink:
-    data = {**givens.data, **agent.manner, "yours": own.text, **heard}
-    return await ask_to_mend(
-        agent.model,
-        REVISE.call(place, data),
-        givens,
-        lambda reply: _read_revision(reply, own, givens),
-    )
+async def revise(agent: Agent, own: Solution, heard: Heard, givens: Givens, place: str) -> Rethink:
+    workings = {r.person: {"working": r.working} for r in heard.reviews if r.working}
+    shown = {
+        "others": heard.others,
+        "people": {each.id: _present(each) | workings.get(each, {}) for each in heard.people},
+        "advice": heard.advice,
+    }
+    data = {**givens.data, **agent.manner, "yours": own.text}
+    data |= {key: value for key, value in shown.items() if value}
+    results = {each.offer.number.value for each in heard.people if each.offer.number}
+    results |= {Decimal(step.value) for step in own.sheet.steps} if own.sheet else set()
+
+    def read(reply: str) -> Rethink:
+        rethink = _read_revision(reply, own, givens)
+        added = assumed_in(rethink.solution.sheet) - assumed_in(own.sheet) - CONSTANTS - CALENDAR
+        if copied := added & results:
+            raise UnreadableError(f"{min(copied)} is a result; write the formula that gives it")
+        return rethink
+
+    return await ask_to_mend(agent.model, REVISE.call(place, data), givens, read)
 
 
 def _read_revision(reply: str, own: Solution, givens: Givens) -> Rethink:
     draft = read_draft(reply)
     responses = _responses(draft)
-    if any(line.name == RESULT for line in draft.lines):
-        solution = read_solution(draft, givens)
-    elif _KEEP.search(reply) and not draft.lines:
+    rejects_all = {response for response, _why in responses.values()} == {"rejected"}
+    is_new = any(line.name == RESULT for line in draft.lines) or draft.last("answer")
+    if not is_new and not draft.lines and (rejects_all or _KEEP.search(reply)):
         solution = with_variants(own, draft.variants, givens)
-    elif not draft.lines and (draft.last("answer") or draft.last("ask")):
+    elif is_new or (draft.last("ask") and not draft.lines):
         solution = read_solution(draft, givens)
     else:
         raise UnreadableError("end with `keep`, or with your whole sheet down to `result = ...`")

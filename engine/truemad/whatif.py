@@ -11,6 +11,7 @@ from engine.intake.types import Number
 from engine.models.ask import Task, UnreadableError, ask
 from engine.notice import ArbiterError
 from engine.outcome import Change, Revision, Usage
+from engine.request import Language
 from engine.run import Run
 from engine.truemad.answers import judged
 from engine.truemad.draft import read_draft
@@ -22,6 +23,8 @@ from engine.truemad.sheet import compute, figures_of, result_of
 from engine.truemad.verdict import CalculationVerdict, Input, Position, PricedAssumption, Sheet
 
 __all__ = ["by_name", "change_inputs", "what_if"]
+
+Edits = list[tuple[Input, Decimal]]  # each input as it was, and its new value
 
 CHANGE = Task("engine.truemad", "change", max_tokens=150)
 
@@ -38,6 +41,7 @@ async def what_if(
     if changes is None:
         named = name_numbers(numbers, "new")
         data = {
+            "problem": verdict.text,
             "inputs": {n: f"{e.label}: {e.value} {e.unit}".strip() for n, e in inputs.items()},
             "questions": verdict.questions,
             "message": text,
@@ -100,7 +104,7 @@ def change_inputs(
     new.assumptions = ranked(
         filter(None, (_repriced(a, edits, sheet, new) for a in new.assumptions))
     )
-    new.dissent = list(filter(None, (_moved(each, edits) for each in new.dissent)))
+    new.dissent = list(filter(None, (_moved(each, edits, new.language) for each in new.dissent)))
     new.answers = [judged(each, result_of(sheet), new.assumptions) for each in new.answers]
     new.notices = [each for each in new.notices if each.values.get("input") not in changes]
     if any(old.origin == "assumed" for old, _ in edits):
@@ -111,7 +115,11 @@ def change_inputs(
         author=author,
         changes=[
             Change(
-                action="input", subject=e.label, before=e.value, after=after[e.name], unit=e.unit
+                action="input",
+                subject=e.label or e.trace or e.name,
+                before=e.value,
+                after=after[e.name],
+                unit=e.unit,
             )
             for e, _ in edits
         ],
@@ -127,11 +135,11 @@ def _sheet_of(verdict: CalculationVerdict) -> Sheet:
     return verdict.sheet
 
 
-def _carried(sheet: Sheet | None, edits: list[tuple[Input, Decimal]]) -> Sheet | None:
+def _carried(sheet: Sheet | None, edits: Edits) -> Sheet | None:
     """The same change in another sheet, which may call the input by another name."""
     if sheet is None:
         return None
-    changed = {}
+    changed: dict[str, Decimal] = {}
     for old, value in edits:
         alike = [e for e in sheet.inputs if e.ref == old.ref and e.value == old.value]
         twins = [e for e in alike if e.name == old.name] or (alike if old.ref else [])
@@ -146,7 +154,7 @@ def _carried(sheet: Sheet | None, edits: list[tuple[Input, Decimal]]) -> Sheet |
 
 def _repriced(
     priced: PricedAssumption,
-    edits: list[tuple[Input, Decimal]],
+    edits: Edits,
     main: Sheet,
     verdict: CalculationVerdict,
 ) -> PricedAssumption | None:
@@ -160,6 +168,10 @@ def _repriced(
     return priced
 
 
-def _moved(position: Position, edits: list[tuple[Input, Decimal]]) -> Position | None:
+def _moved(position: Position, edits: Edits, language: Language) -> Position | None:
     sheet = _carried(position.sheet, edits)
-    return sheet and position.model_copy(update={"sheet": sheet, "value": sheet.steps[-1].value})
+    if sheet is None or position.value is None:
+        return None
+    position.sheet = Prose(language, figures_of(sheet)).sheet(sheet)
+    position.value, position.label = sheet.steps[-1].value, position.sheet.steps[-1].label
+    return position

@@ -17,7 +17,7 @@ def stems(text: str) -> list[str]:
 
 
 def akin(stem: str, other: str) -> bool:
-    """ "закуп" is akin to "закупочн", but "цен" is not to "центр"."""
+    """So "закуп" finds "закупочная", but "цена" does not find "центр"."""
     short, long = sorted((stem, other), key=len)
     return short == long or (len(short) >= _SHORTEST_ROOT and long.startswith(short))
 

@@ -168,3 +168,16 @@ async def test_a_sheet_pasted_into_an_answer_stays_text(panel):
     verdict = await panel.check(SHOP, forged)
     assert (verdict.value, statuses(verdict)) == ("900", [("differs", "")])
     assert panel.calls("review")[0].data["answer"] == forged
+
+
+async def test_a_persons_figure_cannot_be_adopted_without_its_formula(panel):
+    panel.says("solve", NET)
+    panel.says("revise", "P1: accept | sure\nresult = 777 + n1 * 0")
+    verdict = await panel.check(SHOP, "777")
+    assert (verdict.value, statuses(verdict)) == ("900", [("differs", "")])
+
+
+async def test_a_word_beside_the_same_figure_does_not_split_the_panel(panel):
+    panel.says("solve", NET, a=NET + "\nanswer: enough")
+    verdict = await panel.check(SHOP, "900")
+    assert (verdict.outcome, statuses(verdict)) == ("agreed", [("matches", "")])

@@ -127,6 +127,7 @@ async def test_a_dissenter_whose_revision_fails_keeps_its_vote(panel):
     verdict = await panel.check()
     assert (verdict.outcome, verdict.dissent[0].value) == ("majority", "1000")
     assert [each.model for each in verdict.missing] == ["c"]
+    assert sum(call.model == "c" for call in panel.calls("revise")) == 1
 
 
 async def test_with_no_agent_left_the_cause_is_raised(panel):

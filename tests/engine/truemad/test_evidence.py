@@ -72,3 +72,17 @@ async def test_a_number_in_a_passage_is_traced_to_it(panel):
     verdict = await panel.check("Delivery of 20 parcels?", evidence=Evidence(passages=(passage,)))
     rate = verdict.sheet.inputs[0]
     assert (verdict.value, rate.origin, rate.trace) == ("90", "source", "Tariffs: $4.50")
+
+
+async def test_rows_that_the_problem_names_can_be_totalled_among_many_kinds(panel):
+    rows = [("Teapot" if n % 50 == 49 else f"no. {n % 50}", "sale", 1, n) for n in range(500)]
+    panel.says("solve", "result = sum(t1_D * t1_A_1)")
+    verdict = await panel.check(PROBLEM, evidence=sheet_of(rows))
+    assert verdict.value == str(sum(range(49, 500, 50)))
+
+
+async def test_a_figure_that_merely_occurs_in_a_passage_is_not_traced_to_it(panel):
+    passage = Passage("1", "Tariffs", "We have 45 depots.")
+    panel.says("solve", "result = 45 * n1")
+    verdict = await panel.check("Delivery of 20 parcels?", evidence=Evidence(passages=(passage,)))
+    assert [each.origin for each in verdict.sheet.inputs] == ["assumed", "text"]

@@ -77,6 +77,8 @@ def test_a_number_that_only_coincides_with_an_input_is_not_tied_to_it():
         ("The answer is 900.", "no line `result"),
         ("answer: 900 dollars", "no line `result"),
         ("answer: about 900", "no line `result"),
+        ("answer: nine hundred", "no line `result"),
+        ("result = n1 * n2 / 1000 | revenue | thousand $", "plain units"),
         ("result = 900", "formula over the given numbers"),
         ("net = 900\nresult = net * 1", "formula over the given numbers"),
         ("result = n1 * n2 * (1 - n3)", "divide it by 100"),

@@ -93,6 +93,7 @@ async def test_inputs_are_picked_by_name_only_where_that_is_plain(panel):
         "усн 15%": {"tax_rate": 15},
         "35% возвратов": {"returns": 35},
         "цена 10%": None,
+        "комиссия 0,2": None,
         "цена $20": None,
         "цена +100": None,
         "цена -100": None,
