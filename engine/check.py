@@ -84,7 +84,8 @@ class Engine:
         evidence = Evidence()
         if request.files or request.links or links_in(request.text):
             hooks.report(Progress(stage="reading"))
-            evidence = await self.library.gather(request, self.vision and bench.model(self.vision))
+            vision = bench.model(self.vision) if self.vision else None
+            evidence = await self.library.gather(request, vision)
         request, evidence = settle_question(request, evidence)
         intake = read(request)
         run = replace(self._run(bench, request.options, intake.language, hooks), evidence=evidence)

@@ -57,7 +57,7 @@ async def ask(
             again, messages=(*call.messages, Message("assistant", reply.text), complaint)
         )
     except ModelError as error:
-        if error.cause not in USELESS_REPLY:
+        if error.final or error.cause not in USELESS_REPLY:
             raise
         if error.cause == "cut_off":
             again = replace(again, max_tokens=call.max_tokens * 2)

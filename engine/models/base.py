@@ -35,11 +35,14 @@ def estimate_tokens(text: str) -> int:
 class ModelError(ArbiterError):
     """A failed call. It carries nothing of the server's reply, which may hold a key."""
 
-    def __init__(self, model: str, cause: Cause, spent: tuple[int, int] = (0, 0)) -> None:
+    def __init__(
+        self, model: str, cause: Cause, spent: tuple[int, int] = (0, 0), *, final: bool = False
+    ) -> None:
         super().__init__(f"model.cause.{cause}", model=model)
         self.model = model
         self.cause = cause
         self.spent = spent  # input and output tokens: a useless reply is paid for too
+        self.final = final  # asking again would end the same way
 
 
 @dataclass(frozen=True)

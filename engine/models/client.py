@@ -37,7 +37,7 @@ class Client:
         self.endpoint = endpoint
         self.name = name
         self._deadline = deadline
-        self._longest_reply = longest_reply
+        self._longest_reply = longest_reply  # set for a small model, whose every token is slow
         self._not_before = 0.0
         # Ollama silently ignores the newer name; OpenAI's reasoning models refuse the older.
         self._cap_name = "max_completion_tokens" if endpoint.is_openai else "max_tokens"
@@ -59,7 +59,8 @@ class Client:
         spent = stream.tokens or (call.input_tokens, estimate_tokens(stream.raw_text))
         self._reasons |= stream.reasoned or (stream.finish == "length" and not text)
         if stream.finish == "length":
-            raise ModelError(self.name, "cut_off", spent)
+            at_limit = self.output_cap(call) == self._longest_reply
+            raise ModelError(self.name, "cut_off", spent, final=at_limit)
         if stream.finish == "content_filter":
             raise ModelError(self.name, "rejected", spent)
         if not text:
@@ -138,6 +139,8 @@ class Client:
                         if not data.startswith(b":"):  # a keep-alive is no progress
                             call.pulse.beat()
                         stream.feed(data)
+                        if self._longest_reply and stream.end_at_repetition():
+                            return stream
                     stream.feed(b"\n")
         if stream.finish in (None, "error"):
             raise AttemptError("server_error")

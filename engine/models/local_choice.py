@@ -73,19 +73,18 @@ def download(name: str, announce: Callable[[Notice], None]) -> None:
     from tqdm.auto import tqdm
 
     files = snapshot_download(name, allow_patterns=_FILES, dry_run=True)
-    total = sum(file.file_size for file in files if file.will_download) or 1
-    bars = []
+    total = sum(file.file_size or 0 for file in files if file.will_download) or 1
+    bars = {}
 
     class Counted(tqdm):  # type: ignore[type-arg]
         def display(self, *_: object, **__: object) -> None:
-            if self not in bars:
-                bars.append(self)
+            bars[id(self)] = self
 
     with ThreadPoolExecutor(1) as thread:
         fetching = thread.submit(snapshot_download, name, allow_patterns=_FILES, tqdm_class=Counted)
         told = -1
         while wait([fetching], timeout=0.5).not_done:
-            percent = 5 * int(20 * max((bar.n for bar in bars), default=0) / total)
+            percent = 5 * int(20 * max((bar.n for bar in bars.values()), default=0) / total)
             if told < percent <= 100:
                 told, size = percent, total // 2**20
                 announce(notice("model.local.downloading", model=name, percent=percent, size=size))

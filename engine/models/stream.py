@@ -12,6 +12,7 @@ from engine.models.failures import AttemptError, error_in_reply
 _OPEN, _CLOSE = "<think>", "</think>"
 # Far above any token cap: only a server that ignores the cap gets here.
 _MAX_BYTES = 16_000_000
+_SHORT_LINE = 20  # characters: fences and the like may come twice
 
 
 def without_reasoning(text: str) -> str:
@@ -63,6 +64,15 @@ class Stream:
                 raise AttemptError("server_error") from None
             if text and self._on_line:
                 self._tell(text, self._on_line)
+
+    def end_at_repetition(self) -> bool:
+        """A small model that has said all it can starts over, and would go on to its cap."""
+        *lines, _ = self.raw_text.split("\n")
+        for number, line in enumerate(lines):
+            if len(line) > _SHORT_LINE and line in lines[:number]:
+                self.raw_text, self.finish = "\n".join(lines[:number]), "stop"
+                return True
+        return False
 
     def _take(self, event: dict[str, Any]) -> str:
         if event.get("error"):

@@ -5,6 +5,7 @@ import traceback
 import pytest
 from aiohttp import ClientSession
 
+from engine.models.ask import ask
 from engine.models.base import Call, Message, ModelError
 from engine.models.client import REASONING_ROOM, Client
 from engine.models.endpoint import OPENAI_URL, Endpoint
@@ -125,6 +126,19 @@ async def test_a_model_that_thinks_away_its_cap_is_given_room(fake):
     with pytest.raises(ModelError, match="cut_off"):
         await model.complete(call())
     assert (await model.complete(call())).text == "yes"
+
+
+async def test_a_small_model_is_stopped_where_it_starts_to_repeat_itself(fake):
+    fake.script("echo", lambda _call: "first\n" + "and this line, once more\n" * 100)
+    reply = await client(fake, "m", longest_reply=100).complete(call())
+    assert reply.text == "first\nand this line, once more"
+
+
+async def test_a_reply_cut_off_at_the_most_allowed_is_not_asked_for_again(fake):
+    fake.script("echo", lambda _call: "word " * 100)
+    with pytest.raises(ModelError, match="cut_off"):
+        await ask(client(fake, "m", longest_reply=50), call(), str)
+    assert [sent.body["max_tokens"] for sent in fake.calls] == [50]
 
 
 async def test_a_reasoning_model_behind_a_gateway_is_learnt_from_its_refusals(fake):
