@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from engine.arithmetic import FormulaError, decimal_text, literals_in, names_in
 from engine.arithmetic.functions import CONSTANTS as MATHEMATICAL
@@ -54,7 +55,7 @@ class _Builder:
         self._open.pop()
         if name == RESULT and _MULTIPLIER.match(line.unit):
             raise FormulaError("give the result in plain units, not in thousands or millions")
-        unit = self._unit(line.unit)
+        unit = _usual_unit(line.unit)
         self.steps.append(Step(name=name, label=line.label, formula=formula, value="", unit=unit))
 
     def _line_for(self, name: str) -> Line:
@@ -74,7 +75,7 @@ class _Builder:
         if self._givens.tables.first_total(line.formula) == slice(0, len(line.formula)):
             return self._total(line)
         if number := self._literal(line.formula):
-            unit = number.unit or self._unit(line.unit)
+            unit = number.unit or _usual_unit(line.unit)
             ref = self._unclaimed(number.value, unit)
             if not ref and not unit and self._percent(number.value):
                 return None  # 0.19 for 19%: a step over the person's own number
@@ -96,7 +97,7 @@ class _Builder:
             name=line.name,
             label=line.label or (label if line.name == ref else line.name),
             value=plain(value),
-            unit=unit or self._unit(line.unit),
+            unit=unit or _usual_unit(line.unit),
             origin="source" if source else "text",
             trace=f"{source}: {typed}" if source else typed,
             ref=ref,
@@ -121,7 +122,7 @@ class _Builder:
             name=line.name,
             label=line.label or tables.used_by(formula)[0].heading,
             value=decimal_text(tables.total(formula)),
-            unit=self._unit(line.unit),
+            unit=_usual_unit(line.unit),
             origin="source",
             trace=tables.trace(formula),
             ref=formula,
@@ -193,18 +194,10 @@ class _Builder:
     def _literal(self, formula: str) -> Number | None:
         if _LITERAL.fullmatch(formula):
             return Number(text=formula, value=Decimal(formula))
-        if re.search(r"[*/+(]", formula):
+        if re.search(r"[*/+(]", formula) or not any(map(str.isdigit, formula)):
             return None
         found = find_numbers(formula, self._givens.language)
-        typed = found and found[0].text == formula and any(map(str.isdigit, formula))
-        return found[0] if typed else None
-
-    def _unit(self, unit: str) -> str:
-        """Write "руб." or "percent" as people's own units are written, to compare with them."""
-        typed = f"5 {unit}"
-        found = find_numbers(typed, self._givens.language)
-        known = found and found[0].text.rstrip(".") == typed.rstrip(".") and found[0].value == 5
-        return found[0].unit or unit if known else unit
+        return found[0] if found and found[0].text == formula else None
 
     def _fresh(self, stem: str) -> str:
         names = (f"{stem}_{n}" for n in range(1, len(self.inputs) + len(self._lines) + 2))
@@ -213,3 +206,12 @@ class _Builder:
     def _add(self, new: Input) -> str:
         self.inputs[new.name] = new
         return new.name
+
+
+@lru_cache(maxsize=500)
+def _usual_unit(unit: str) -> str:
+    """Write "руб." or "percent" as people's own units are written, to compare with them."""
+    typed = f"5 {unit}"
+    found = find_numbers(typed, "en")
+    known = found and found[0].text.rstrip(".") == typed.rstrip(".") and found[0].value == 5
+    return found[0].unit or unit if known else unit
