@@ -1,5 +1,6 @@
 """Fractions kept to a size that is quick to compute with, and their decimal form."""
 
+import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
@@ -10,8 +11,7 @@ WORKING = Context(prec=60)
 # Fewer digits than were worked with, so that 8^(1/3) is 2 and log(1000, 10) is 3.
 _KEPT = Context(prec=45)
 _WRITTEN = Context(prec=28, rounding=ROUND_HALF_UP)
-_LARGEST = 10**MAX_DIGITS
-_MAX_BITS = _LARGEST.bit_length()
+_MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
 
 
 class FormulaError(ValueError):

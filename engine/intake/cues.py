@@ -15,40 +15,52 @@ COMPUTE = _any_of(
     r"(?:calculate|compute|work out|solve|estimate|convert|find the|determine)",
 )
 HOW_MUCH = _any_of(
-    r"скольк\w{1,3}|скока|почем|почём|чему рав\w+|каков\w?|как(?:ой|ая|ое|ую|ие|им)|когда|как (?:долго|далеко|быстро)|насколько|что (?:получится|выйдет|будет)",
-    r"how (?:much|many|long|far|old|fast|big|large|often|tall|likely|soon)|what(?:'?s)?|which|when (?:do|does|will)",
+    r"скольк\w{1,3}|скока|почем|почём|чему рав\w+|каков\w?|как(?:ой|ая|ое|ую|ие|им)|когда"
+    r"|как (?:долго|далеко|быстро)|насколько|что (?:получится|выйдет|будет)",
+    r"how (?:much|many|long|far|old|fast|big|large|often|tall|likely|soon)|what(?:'?s)?|which"
+    r"|when (?:do|does|will)",
 )
 QUANTITY = _any_of(r"(?:на)?сколько|how m(?:uch|any)")
 YES_OR_NO = _any_of(
-    r"правда(?: ли)?,? что|верно ли,? что|is it true|true that|почему|зачем|why|стоит ли|should (?:we|i)"
+    r"правда(?: ли)?,? что|верно ли,? что|is it true|true that|почему|зачем|why|стоит ли"
+    r"|should (?:we|i)"
 )
 ENOUGH = _any_of(r"хватит|окуп\w+|улож\w+|выйдем|в плюсе?|enough|break even|pay off|afford|fit")
 WHO_IS_RIGHT = _any_of(
-    r"кто (?:из \w+ |тут |же )?прав|у кого (?:верно|правильно)|кому верить|где (?:правда|ошибка)|рассуди(?:те)?",
+    r"кто (?:из \w+ |тут |же )?прав|у кого (?:верно|правильно)|кому верить|где (?:правда|ошибка)"
+    r"|рассуди(?:те)?",
     r"(?:что|как|какой|какое|чей)(?: \w+){0,2} (?:верн|правильн)\w+|на самом деле|проверь(?:те)?",
     r"(?:верно|правильно|так|сходится|да)(?= ?\?)",
-    r"(?:who|which|whose)(?:'s| \w+){0,4} (?:right|correct|wrong)|which (?:one|is it)|actually|really",
+    r"(?:who|which|whose)(?:'s| \w+){0,4} (?:right|correct|wrong)|which (?:one|is it)|actually"
+    r"|really",
     r"(?:right|correct)(?= ?\?)|settle|check (?:this|it|my|our)",
 )
 ANSWERS_FOLLOW = _any_of(
-    r"ответ(?:ы|а|ов)|вариант(?:ы|а|ов)|мнени[яй]|верси[ий]|получилось|вышло|насчитали|спорим|оценки",
+    r"ответ(?:ы|а|ов)|вариант(?:ы|а|ов)|мнени[яй]|верси[ий]|получилось|вышло|насчитали|спорим"
+    r"|оценки",
     r"answers|options|guesses|estimates|opinions|candidates|we got|we disagree|results",
 )
 INPUTS_FOLLOW = _any_of(
-    r"дано|данные|вводные|исходные|услови[яе]|расходы|затраты|параметры|цены|тарифы|зарплаты|если|(?:потрат|влож|заплат)ил\w?|скинулись",
-    r"given|inputs?|assum\w+|costs|expenses|numbers|facts|details|prices|plans|tiers|salaries|if|paid|spent|so far",
+    r"дано|данные|вводные|исходные|услови[яе]|расходы|затраты|параметры|цены|тарифы|зарплаты|если"
+    r"|(?:потрат|влож|заплат)ил\w?|скинулись",
+    r"given|inputs?|assum\w+|costs|expenses|numbers|facts|details|prices|plans|tiers|salaries|if"
+    r"|paid|spent|so far",
 )
 TOTAL = _any_of(
-    r"всего|сумм\w+|итог\w*|средн\w+|вместе|общ\w+|total|sum|average|mean|median|combined|altogether|оста(?:нется|лось|ток)|left|remains?"
+    r"всего|сумм\w+|итог\w*|средн\w+|вместе|общ\w+|total|sum|average|mean|median|combined"
+    r"|altogether|оста(?:нется|лось|ток)|left|remains?"
 )
 CHOICE = _any_of(
-    r"выгодн\w+|лучше|дешевле|дороже|больше|меньше|выбрать|брать|взять|better|cheaper|bigger|larger|more|choose|pick|should|significant\w*"
+    r"выгодн\w+|лучше|дешевле|дороже|больше|меньше|выбрать|брать|взять|better|cheaper|bigger"
+    r"|larger|more|choose|pick|should|significant\w*"
 )
 CONDITION = _any_of(r"если|при|когда|через|за|по|if|when|at|after|for|with|assuming|in")
 
 _FOLLOWS = (
-    r"значит|итого|итог|получ(?:ается|илось|аем|им|аю|ится)|выходит|вышло|выйдет|оста[её]тся|останется|то есть|т\.е",
-    r"so|therefore|thus|hence|means|gives|leaves|equals|makes|that's|that is|which is|comes (?:out )?to|works out",
+    r"значит|итого|итог|получ(?:ается|илось|аем|им|аю|ится)|выходит|вышло|выйдет|оста[её]тся"
+    r"|останется|то есть|т\.е",
+    r"so|therefore|thus|hence|means|gives|leaves|equals|makes|that's|that is|which is"
+    r"|comes (?:out )?to|works out",
 )
 INFERENCE = _any_of(*_FOLLOWS)
 COPULA = re.compile(r"(?:\bэто|(?<=[\d%]) is|→|[-=]>|[=≈]) ?[~≈]?\Z")  # "15% of 80 is 12"
@@ -59,47 +71,65 @@ RESULT = re.compile(
     r"[=≈→]|[-=]>|"
     + _any_of(
         _FOLLOWS[0],
-        r"составля[ею]т|составит|рав(?:но|на|ен)|будет|is|are|be|gives|leaves|equals|get|got|total(?: of)?|comes to",
+        r"составля[ею]т|составит|рав(?:но|на|ен)|будет|is|are|be|gives|leaves|equals|get|got"
+        r"|total(?: of)?|comes to",
     ).pattern,
     re.IGNORECASE,
 )
 OPINION = _any_of(
-    r"у меня(?: (?:вышло|получ\w+|выходит))?(?= [~≈$]?\d[\d ,.]*(?:[₽%$кр]|руб\w*|тыс\.?|млн)? ?(?:[,.;?(]|$|а ))",
-    r"у \w+ (?:вышло|получ(?:илось|ается)|выходит)|(?:на|по)считал\w?|говор(?:ит|ю|ят)|счита(?:ет|ю)|дума(?:ет|ю)",
+    r"у меня(?: (?:вышло|получ\w+|выходит))?(?= [~≈$]?\d[\d ,.]*(?:[₽%$кр]|руб\w*|тыс\.?"
+    r"|млн)? ?(?:[,.;?(]|$|а ))",
+    r"у \w+ (?:вышло|получ(?:илось|ается)|выходит)|(?:на|по)считал\w?|говор(?:ит|ю|ят)|счита(?:ет"
+    r"|ю)|дума(?:ет|ю)",
     r"утверждает|уверен\w?|по-моему|по моим|выда(?:л|ёт|ет)|пишет|сказал\w?",
-    r"says?|said|thinks?|claims?|reckons?|insists?|(?:i|we) (?:get|got|make it)|came up with|calculated|my answer",
+    r"says?|said|thinks?|claims?|reckons?|insists?|(?:i|we) (?:get|got|make it)|came up with"
+    r"|calculated|my answer",
 )
 
 INPUT_NAME = _any_of(
-    r"(?:цен|ставк|скидк|доставк|аренд|реклам|упаковк|логистик|выручк|закупк|зарплат|наценк|сумм|при[её]мк|площад)[аыиуеь]",
-    r"(?:закуп|себес|комис|комс|налог|возврат|выкуп|курс|срок|объ[её]м|оборот|бюджет|расход|доход|хранени|количеств"
-    r"|стоимост|конверси|заказ|продаж|взнос|кредит|трафик|остат|эквайринг|фулфилмент|карго|тариф|парти)\w*",
+    r"(?:цен|ставк|скидк|доставк|аренд|реклам|упаковк|логистик|выручк|закупк|зарплат|наценк|сумм"
+    r"|при[её]мк|площад)[аыиуеь]",
+    r"(?:закуп|себес|комис|комс|налог|возврат|выкуп|курс|срок|объ[её]м|оборот|бюджет|расход|доход"
+    r"|хранени|количеств"
+    r"|стоимост|конверси|заказ|продаж|взнос|кредит|трафик|остат|эквайринг|фулфилмент|карго|тариф"
+    r"|парти)\w*",
     r"усн|ндс|вес|чек|фот|спп|кол-во|отток",
-    r"(?:price|cost|fee|rate|discount|rent|revenue|return|refund|user|customer|order|unit|seat|request|token|visitor"
+    r"(?:price|cost|fee|rate|discount|rent|revenue|return|refund|user|customer|order|unit|seat"
+    r"|request|token|visitor"
     r"|conversion|payment|budget|expense|month|year|day|week|server|node|signup)s?",
-    r"cogs|tax(?:es)?|vat|shipping|commission|churn|arpu|cac|mrr|salary|salaries|payroll|interest|principal|term",
-    r"quantity|qty|volume|weight|traffic|growth|burn|cash|storage|hosting|ads|spend|latency|size|input|output|q[1-4]",
+    r"cogs|tax(?:es)?|vat|shipping|commission|churn|arpu|cac|mrr|salary|salaries|payroll|interest"
+    r"|principal|term",
+    r"quantity|qty|volume|weight|traffic|growth|burn|cash|storage|hosting|ads|spend|latency|size"
+    r"|input|output|q[1-4]",
     r"(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)ь|март|май|август",
-    r"jan(?:uary)?|feb(?:ruary)?|march|apr(?:il)?|june|july|aug(?:ust)?|(?:sept|nov|dec)ember|october",
+    r"jan(?:uary)?|feb(?:ruary)?|march|apr(?:il)?|june|july|aug(?:ust)?|(?:sept|nov|dec)ember"
+    r"|october",
 )
 # Departments have opinions, but also budgets and sales figures.
 TEAM = _any_of(
     r"продажи|маркетинг|финансы|аналитика|разработка|продукт|склад",
-    r"sales|marketing|data|ops|growth|product|eng|engineering|devs?|infra|sre|backend|frontend|support",
+    r"sales|marketing|data|ops|growth|product|eng|engineering|devs?|infra|sre|backend|frontend"
+    r"|support",
 )
 SPEAKER = _any_of(
-    r"я|у меня|мо[йя]|мы|он|она|(?:бухгалтер|логист|менеджер|партн[её]р|аналитик|маркетолог|финансист|директор"
-    r"|коллег|поставщик|калькулятор|нейросет|эксел|финдир|продакт)\w*|бух|шеф|муж|жена|гпт|чатгпт|клод|дипсик|гигачат",
-    r"i|me|mine|my|boss|cfo|ceo|cto|pm|finance|accountant|analyst|intern|colleague|cofounder|spreadsheet|excel",
+    r"я|у меня|мо[йя]|мы|он|она|(?:бухгалтер|логист|менеджер|партн[её]р|аналитик|маркетолог"
+    r"|финансист|директор"
+    r"|коллег|поставщик|калькулятор|нейросет|эксел|финдир|продакт)\w*|бух|шеф|муж|жена|гпт|чатгпт"
+    r"|клод|дипсик|гигачат",
+    r"i|me|mine|my|boss|cfo|ceo|cto|pm|finance|accountant|analyst|intern|colleague|cofounder"
+    r"|spreadsheet|excel",
     r"(?:chat)?gpt[\w.-]*|claude|gemini|deepseek|copilot|grok|llama|qwen|gigachat",
-    r"(?:вас|пет|саш|маш|даш|паш|миш|кат|ан|ол|кол|дим|лен|наташ|тан|юл|жен|сер[её]ж|л[её]ш|ван|свет|ир|наст|кост|марин)[аяиы]",
+    r"(?:вас|пет|саш|маш|даш|паш|миш|кат|ан|ол|кол|дим|лен|наташ|тан|юл|жен|сер[её]ж|л[её]ш|ван"
+    r"|свет|ир|наст|кост|марин)[аяиы]",
     r"иван|олег|игорь|андрей|сергей|алексей|антон|макс|денис|анна|ольга|мария",
-    r"alice|bob|carol|dave|anna?|john|mike|tom|sam|kate|alex|sarah?|dan|ben|emma|chris|jane|max|lisa|priya|raj",
+    r"alice|bob|carol|dave|anna?|john|mike|tom|sam|kate|alex|sarah?|dan|ben|emma|chris|jane|max"
+    r"|lisa|priya|raj",
 )
 
 
 _REQUEST = re.compile(
-    rf"\?|{QUANTITY.pattern}|(?:^|[.,] )(?:как(?:ой|ая|ое|ов)\w?|чему рав\w+|what(?:'s| is| are))\b",
+    rf"\?|{QUANTITY.pattern}|(?:^|[.,] )(?:как(?:ой|ая|ое|ов)\w?|чему рав\w+|what(?:'s| is"
+    rf"| are))\b",
     re.IGNORECASE | re.MULTILINE,
 )
 

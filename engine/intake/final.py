@@ -21,7 +21,8 @@ _DECLARED = re.compile(
 _SENTENCE = re.compile(r"(?:[^\n.!?]|[.!?](?! [A-ZА-Я]))+")
 _CHECK = re.compile(r"\W*(?:проверка|проверим|check|verify|note|p\.?s\b|примечание)", re.IGNORECASE)
 _THEN_A_REMARK = re.compile(
-    r"(?: ?/?[^\W\d]{1,12}){0,3} ?(?:[,;(]|\. |[-–—] [^\W\d]|$)| (?:because|since|потому|так как|т\.к|если|if)\b",
+    r"(?: ?/?[^\W\d]{1,12}){0,3} ?(?:[,;(]|\. |[-–—] [^\W\d]|$)| (?:because|since|потому|так как"
+    r"|т\.к|если|if)\b",
     re.IGNORECASE,
 )
 _SYMBOLIC = re.compile(

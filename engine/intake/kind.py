@@ -47,13 +47,15 @@ def _kind_of_statement(text: str, figures: Sequence[Number], numbers: Sequence[N
         return "calculation" if named > 1 else "unclear"
     if cues.YES_OR_NO.search(text):
         return "claim"
+    if dense and len(figures) > 2 and opinions(text, figures[-1:]):
+        return "unclear"
     if "?" not in text:
         return "unclear" if dense and len(figures) > 2 and named > 1 else "claim"
     set_apart = _BARE_QUESTION.search(text) or text.find("?") < figures[-2:][0].start
     if named > 1 or cues.ENOUGH.search(text) or (dense and set_apart):
         return "calculation"
     measured = any(number.unit or number.precision > 1 for number in figures)
-    return "unclear" if dense and measured else "claim"
+    return "unclear" if measured and (dense or len(figures) > 2) else "claim"
 
 
 def may_hide_answers(text: str, numbers: Sequence[Number]) -> bool:
@@ -63,7 +65,7 @@ def may_hide_answers(text: str, numbers: Sequence[Number]) -> bool:
     if opinions(text, numbers) or cues.WHO_IS_RIGHT.search(text) or _EQUATION.search(text):
         return True
     if cues.wants_a_figure(text) or cues.ENOUGH.search(text) or _BARE_QUESTION.search(text):
-        return numbers[0].start < text.rfind("?") < numbers[-1].start
+        return numbers[0].start < text.find("?") < numbers[-1].start
     return len(_WORD.findall(text)) > 1
 
 

@@ -12,18 +12,22 @@ _LOOKALIKES = str.maketrans("АВСЕABCE", "ABCEАВСЕ")
 
 _TITLE = r"(?:вариант|ответ|решение|расч[её]т|версия|способ|option|answer|solution|approach|method)"
 _MARKER = re.compile(
-    rf"(?:^[ \t>#*•-]{{0,8}}|(?<=[\s?;,]))(?:(?P<title>{_TITLE} ?[№#]?(?P<index>\d{{1,2}}|[a-pа-р]))"
-    r"(?:\*{0,2}(?:[:)]|\.(?!\d)| [-–—](?= ))|\*{0,2}$)|\(?(?P<letter>[a-pа-р])(?: \([^()\n]{1,20}\))?\*{0,2}"
+    rf"(?:^[ \t>#*•-]{{0,8}}|(?<=[\s?;,]))(?:(?P<title>{_TITLE} ?[№#]?(?P<index>\d{{1,2}}"
+    rf"|[a-pа-р]))"
+    r"(?:\*{0,2}(?:[:)]|\.(?!\d)| [-–—](?= ))|\*{0,2}$)"
+    r"|\(?(?P<letter>[a-pа-р])(?: \([^()\n]{1,20}\))?\*{0,2}"
     r"(?P<sign>[:)]|\.(?= )| [-–—](?= )))(?:\*\*)?",
     re.IGNORECASE | re.MULTILINE,
 )
 _BULLET = re.compile(
-    r"[ \t]*(?:[-–—*+] |[•▪●◦‣·]|[-–](?=[^\W\d])|\(?(?P<ordinal>\d{1,2})(?:\)|\. |\ufe0f?\u20e3))? *"
+    r"[ \t]*(?:[-–—*+] |[•▪●◦‣·]|[-–](?=[^\W\d])|\(?(?P<ordinal>\d{1,2})(?:\)|\. "
+    r"|\ufe0f?\u20e3))? *"
 )
 _NAME = r"[*_]{0,2}(?P<name>@?[^\W\d_][\w.'@-]{0,24}(?: [\w.'()-]{1,20}){0,3})[*_]{0,2}"
 _LABEL = re.compile(rf"{_NAME}(?: ?:(?!//)| [-–—](?= ))[*_]{{0,2}} *")
 _SAYS = re.compile(
-    rf"(?P<name>{cues.SPEAKER.pattern})(?: (?:{cues.OPINION.pattern}|got|gets))? (?=[~≈$€−-]{{0,2}}\d)",
+    rf"(?P<name>{cues.SPEAKER.pattern})(?: (?:{cues.OPINION.pattern}|got"
+    rf"|gets))? (?=[~≈$€−-]{{0,2}}\d)",
     re.IGNORECASE,
 )
 _HEADING = re.compile(rf"^[#•* -]{{0,6}}{_NAME}(?::|(?<=\w)$)[*_]{{0,2}}", re.MULTILINE)
@@ -126,6 +130,8 @@ def _runs_of_lines(text: str) -> Iterator[list[Item]]:
         items = [item for _, item in group]
         if not form:
             continue
+        if not items[0].start:
+            del items[0]  # "Break-even: rent 240k, margin 380" is the problem itself
         # Inputs and answers may share one list: the answers then come last.
         named = [i for i, item in enumerate(items) if cues.names_input(item.label)]
         rest = items[named[-1] + 1 :] if named else items

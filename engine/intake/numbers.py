@@ -23,7 +23,8 @@ _NUMBER = re.compile(
 )
 # B2B, COVID-19 and топ-10 are names; "x3", "по38" and "закуп-620" are quantities typed in haste.
 _NAME_BEFORE = re.compile(
-    r"(?:[A-Za-zА-ЯЁ_](?<!\b[xX])(?<!\d[xX])|[A-Za-z][0-9]+[.,]|[A-Za-z]{2}-|[A-Z]{3}/|\b[ск]?м|[А-ЯЁ]{2}-|[Тт]оп-?)\Z"
+    r"(?:[A-Za-zА-ЯЁ_](?<!\b[xX])(?<!\d[xX])|[A-Za-z][0-9]+[.,]|[A-Za-z]{2}-|[A-Z]{3}/|\b[ск]?м"
+    r"|[А-ЯЁ]{2}-|[Тт]оп-?)\Z"
 )
 _NAME_AFTER = re.compile(
     r"(?:st|nd|rd|th|-?(?:й|ый|ой|ий|я|ая|е|ое|го|ого|му|ом|ю|ую)|-м|[DGСPД]|FA|PL|-?ФЗ|-НДФЛ)\b"

@@ -1,5 +1,6 @@
 """Checks the arithmetic that an answer writes out. In doubt it alleges nothing."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
@@ -13,10 +14,10 @@ from engine.intake.units import CURRENCY_SIGNS
 from engine.request import Language
 
 # By their first three letters, as a token has them.
-_MEASURES = set(
-    """ms sec min h hou hr hrs day wee mon yea g kg gra kil ton m cm mm km met inc fee ft l ml lit
-    kb mb gb tb byt cen doz oun pou сек мин ч час дн дня дне ден сут нед мес год лет г гр гра кг кил т
-    тон м см мм км мет л мл лит мб гб тб коп""".split()
+_MEASURE = re.compile(
+    "ms|sec|min|h|hou|hrs?|day|wee|mon|yea|k?g|gra|kil|ton|[cmk]?m|met|inc|fee|ft|m?l|lit|[kmgt]b"
+    "|byt|cen|doz|oun|pou|сек|мин|ч|час|дн[яе]?|ден|сут|нед|мес|год|лет|к?г|гра?|кил|т|тон|[смк]?м"
+    "|мет|м?л|лит|[мгт]б|коп"
 )
 _MULTIPLIERS = (10**3, 10**6, 10**9)
 _CONVERSIONS = (7, 12, 16, 24, 60, 100, 1000, 1024, 3600, 1024**2, 10**6, 1024**3, 10**9)
@@ -123,7 +124,7 @@ def _factors(equation: Equation) -> set[int]:
         factors.add(100)
     if any(number.precision > 1 for number in numbers):
         factors.update(_MULTIPLIERS)
-    if left.units != right.units and (left.units | right.units) & _MEASURES:
+    if left.units != right.units and any(map(_MEASURE.fullmatch, left.units | right.units)):
         factors.update(_CONVERSIONS)
     return factors
 

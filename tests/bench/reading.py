@@ -6,6 +6,7 @@ python -m tests.bench.reading DATA_FOLDER [--misses]
 import argparse
 import json
 import random
+import re
 import time
 from collections import Counter
 from contextlib import suppress
@@ -14,9 +15,11 @@ from pathlib import Path
 
 from engine.arithmetic import FUNCTION_NAMES, FormulaError, evaluate
 from engine.intake.reader import read
+from engine.intake.types import Offer
 from engine.notice import ArbiterError
 from engine.request import MAX_TEXT, Request
 
+ANSWER_LINE = re.compile(r"\n.*(?:Answer|Ответ)\**:[\s\S]*")
 FORMULA_PIECES = [
     *(f"{name}(" for name in FUNCTION_NAMES),
     *"()))+-*/^%,<[].",
@@ -53,26 +56,43 @@ def share(part, whole):
     return f"{part} of {whole} ({part / whole:.1%})"
 
 
+def offer(problem, answer):
+    offers = read(Request(text=problem, answers=(answer,))).offers
+    return offers[-1] if offers else Offer(label="", text="")
+
+
+def is_recorded(number, recorded):
+    return bool(number) and abs(Fraction(number.value) - Fraction(recorded)) < 1e-9
+
+
 def solutions(folder, show):
     tally = Counter()
     for problem in map(json.loads, lines(folder / "recorded_solutions.jsonl")):
         for solution in problem["solutions"].values():
-            offers = read(Request(text=problem["problem"], answers=(solution["text"],))).offers
-            slips = offers[-1].slips if offers else ()
+            text, recorded = solution["text"], solution["answer"]
+            whole = offer(problem["problem"], text)
             group = "correct" if solution["correct"] else "wrong"
-            tally.update({group: 1, f"{group} with slip": bool(slips)})
-            if slips:
-                show(group, slips)
-            if solution["answer"] == "?":
+            tally.update({group: 1, f"{group} with slip": bool(whole.slips)})
+            if whole.slips:
+                show(group, whole.slips)
+            if recorded == "?":
                 continue
-            number = offers[-1].number
-            right = (
-                bool(number) and abs(Fraction(number.value) - Fraction(solution["answer"])) < 1e-9
-            )
-            tally.update(numeric=1, read=right)
-            if not right:
-                show(solution["answer"], number, repr(solution["text"][-150:]))
-    print("final number read as recorded:", share(tally["read"], tally["numeric"]))
+            working = ANSWER_LINE.sub("", text)
+            for name, read_as in {
+                "whole": whole,
+                "cut": offer(problem["problem"], working),
+            }.items():
+                right = is_recorded(read_as.number, recorded)
+                tally.update({name: 1, f"{name} read": right})
+                if not right:
+                    show(
+                        name,
+                        recorded,
+                        read_as.number and read_as.number.text,
+                        repr(read_as.text[-150:]),
+                    )
+    print("final number read as recorded:", share(tally["whole read"], tally["whole"]))
+    print("the same with the `Answer:` line cut off:", share(tally["cut read"], tally["cut"]))
     for group in ("correct", "wrong"):
         print(f"{group} solutions with a slip:", share(tally[f"{group} with slip"], tally[group]))
 

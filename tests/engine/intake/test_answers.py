@@ -53,10 +53,11 @@ def values(intake):
             "\n\nПетя считает так:\n990 * 0,8 = 792\n792 - 350 = 442",
             "452 442",
         ),
+        ("безубыточность: аренда 240к, маржа 380\nОтвет Саши: 632\nОтвет Кати: 631", "632 631"),
         ("17 × 23 = 381, right?", "381"),
         ("Start on day 3, 10 days of work. Which weekday?\nA: Monday\nB: Friday", "None None"),
         (
-            "12 seats at $30. Yearly?\n\nChatGPT:\n12 * 30 = 360\n360 * 12 = 4320\nSo $4,320 a year."
+            "12 seats at $30. Yearly?\n\nChatGPT:\n12 * 30 = 360\n360 * 12 = 4320\nSo $4,320."
             "\n\nClaude:\n1. Monthly: 12 * 30 = 360\n2. Yearly: 360 * 10 = 3600\n\nWho is right?",
             "4320 3600",
         ),
