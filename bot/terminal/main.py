@@ -45,8 +45,7 @@ def run(arguments: Sequence[str]) -> int:
         screen.note(usage_problem(error, screen.t))
         return MISUSED
     except OSError as error:
-        where = error.filename or "arbiter"
-        screen.note(screen.t("terminal.system_error", path=where, reason=error.strerror or error))
+        screen.note(screen.t("terminal.system_error", reason=error))
         return FAILED
     except Exception as error:
         from engine.notice import ArbiterError  # it brings pydantic, which --help does without

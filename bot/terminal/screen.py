@@ -6,7 +6,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from locales.translator import Translator
 
 if TYPE_CHECKING:
-    from rich.status import Status
+    from rich.spinner import Spinner
 
     from bot.cards.card import Line, Span
     from engine.notice import Notice
@@ -33,7 +33,7 @@ def system_translator() -> Translator:
 class Screen:
     def __init__(self) -> None:
         self.t = system_translator()
-        self._status: Status | None = None
+        self._spinner: Spinner | None = None
 
     def speak(self, language: str) -> None:
         self.t = Translator(language)
@@ -52,6 +52,19 @@ class Screen:
         for line in lines:
             console.print(Text.assemble(*((_spelled(span), _STYLES[span.style]) for span in line)))
 
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        """Figures under their headings, each row named by its first cell."""
+        from rich.box import SIMPLE_HEAD
+        from rich.console import Console
+        from rich.table import Column, Table
+
+        figures = (Column(heading, justify="right", overflow="fold") for heading in header[1:])
+        table = Table(header[0], *figures, box=SIMPLE_HEAD, collapse_padding=True)
+        for row in rows:
+            table.add_row(*row)
+        width = None if sys.stdout.isatty() else 120
+        Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+
     def emit(self, document: Mapping[str, object], indent: int | None = None) -> None:
         """JSON, in UTF-8 whatever the locale."""
         text = json.dumps(document, ensure_ascii=False, indent=indent, default=_as_string)
@@ -66,7 +79,7 @@ class Screen:
 
     def announce(self, notice: Notice) -> None:
         text = self.t(notice.key, **notice.values)
-        if self._status and notice.key == "model.local.downloading":
+        if self._spinner and notice.key == "model.local.downloading":
             self.update(text)
         else:
             self.note(text)
@@ -82,19 +95,29 @@ class Screen:
             yield
             return
         from rich.console import Console
+        from rich.live import Live
+        from rich.spinner import Spinner
 
         try:
-            with Console(stderr=True).status("") as self._status:
+            spinner = Spinner("dots")
+            # Rich carries what is printed meanwhile over to stderr; a pipe must keep its own.
+            with Live(
+                spinner,
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=sys.stdout.isatty(),
+            ):
+                self._spinner = spinner
                 self.update(text)
                 yield
         finally:
-            self._status = None
+            self._spinner = None
 
     def update(self, text: str) -> None:
-        if self._status:
+        if self._spinner:
             from rich.text import Text
 
-            self._status.update(Text(_one_line(text)))
+            self._spinner.update(text=Text(_one_line(text)))
 
 
 def _safe(text: str) -> str:

@@ -7,6 +7,7 @@ from bot.settings.app import load_settings
 from bot.terminal.results import Form, present
 from bot.terminal.screen import Screen
 from bot.terminal.stored import find
+from engine.notice import ArbiterError
 
 
 def show_verdict(
@@ -27,5 +28,8 @@ def show_verdict(
 
 
 def _save(screen: Screen, name: str, content: bytes) -> None:
-    Path(name).write_bytes(content)
+    try:
+        Path(name).write_bytes(content)
+    except OSError as error:
+        raise ArbiterError("terminal.unwritable", name=name, reason=str(error.strerror)) from None
     screen.note(screen.t("terminal.saved", path=name))
