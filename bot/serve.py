@@ -1,7 +1,10 @@
 """Put the parts together for `arbiter serve` and `arbiter worker`."""
 
 import asyncio
+import os
 import signal
+import threading
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import (
     AbstractAsyncContextManager,
@@ -29,13 +32,13 @@ from bot.tasks import Tasks
 from bot.wiring import open_engine
 from engine.notice import ArbiterError, Notice, notice
 from storage import erase, jobs
-from storage.database import open_history
+from storage.database import create_privately, explained, open_history
 from storage.journal import open_journal
 
 Announce = Callable[[Notice], None]
 
 _HOUSEKEEPING_EVERY = 600
-_ABANDONED_AFTER = 86_400
+_SECONDS_TO_STOP = 8
 
 
 @asynccontextmanager
@@ -46,8 +49,8 @@ async def serving(settings: Settings, announce: Announce) -> AsyncIterator[None]
         raise ArbiterError("serve.no_messenger")
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
-        store = await enter(open_history(settings.data_dir))
         stack.enter_context(_alone(settings))
+        store = await enter(open_history(settings.data_dir))
         queue = await enter(
             open_queue(settings, None) if settings.queue_url else _checking(settings, announce)
         )
@@ -100,9 +103,17 @@ async def until_stopped(running: AbstractAsyncContextManager[None]) -> None:
     """SIGTERM and Ctrl-C end it, during start-up too. Open checks go on at the next start."""
     task = asyncio.current_task()
     assert task
-    loop = asyncio.get_running_loop()
+
+    def stop() -> None:
+        if not task.cancelling():
+            task.cancel()
+            # DBOS's threads wait for a lost Postgres for ever. Nothing depends on a tidy exit.
+            deadline = threading.Timer(_SECONDS_TO_STOP, os._exit, [0])
+            deadline.daemon = True
+            deadline.start()
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        loop.add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+        asyncio.get_running_loop().add_signal_handler(number, stop)
     try:
         async with running:
             await asyncio.Future()
@@ -120,7 +131,8 @@ async def _checking(settings: Settings, announce: Announce) -> AsyncIterator[Que
     ):
 
         async def keep_house() -> None:
-            await journal.forget_abandoned(_ABANDONED_AFTER)
+            now = time.time()
+            await journal.keep_only([entry.job for entry in await queue.active()], as_of=now)
             await scrub(settings.data_dir)
 
         tasks.every(_HOUSEKEEPING_EVERY, keep_house)
@@ -130,11 +142,14 @@ async def _checking(settings: Settings, announce: Announce) -> AsyncIterator[Que
 @contextmanager
 def _alone(settings: Settings) -> Iterator[None]:
     """A second `serve` on one folder would answer everything twice."""
-    lock = FileLock(settings.data_dir / "serve.lock", blocking=False, mode=0o600)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise ArbiterError("serve.already_running", path=str(settings.data_dir)) from None
+    path = settings.data_dir / "serve.lock"
+    lock = FileLock(path, blocking=False, mode=0o600)
+    with explained(settings.data_dir):
+        create_privately(path)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise ArbiterError("serve.already_running", path=str(settings.data_dir)) from None
     try:
         yield
     finally:

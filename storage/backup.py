@@ -1,6 +1,7 @@
 """A consistent copy of the history, taken while others write to it."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlite_utils import Database
 
@@ -10,10 +11,13 @@ from storage.database import StorageError, explained
 def back_up(db: Database, target: Path) -> None:
     if target.exists():
         raise StorageError("storage.exists", path=str(target))
-    with explained(target):
-        target.touch(mode=0o600)
-        try:
-            db.conn.execute("VACUUM INTO ?", [str(target)])
-        except BaseException:
-            target.unlink()  # half a backup would pass for a whole one
-            raise
+    # Checked first, so that the error names the history and not its copy.
+    if db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+        _, _, source = db.execute("PRAGMA database_list").fetchone()
+        raise StorageError("storage.damaged", path=source)
+    # Half a backup would pass for a whole one, so it gets its name last.
+    with explained(target), TemporaryDirectory(prefix=".backup-", dir=target.parent) as folder:
+        draft = Path(folder, "draft")
+        draft.touch(mode=0o600)
+        db.conn.execute("VACUUM INTO ?", [str(draft.resolve())])
+        draft.rename(target)

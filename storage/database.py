@@ -5,10 +5,11 @@ import sqlite3
 import stat
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
+from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
 from engine.notice import ArbiterError
@@ -77,11 +78,15 @@ def create_privately(path: Path) -> None:
     folder = path.parent
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     mode = folder.stat().st_mode
-    # A sticky folder, such as /tmp, is everyone's; there the files' own mode must do.
+    # In a folder that is everyone's, like /tmp, or another user's, the files' own mode must do.
     if mode & 0o077 and not mode & stat.S_ISVTX:
-        folder.chmod(0o700)
+        with suppress(PermissionError):
+            folder.chmod(0o700)
     if not path.exists():
         path.touch(mode=0o600)
+    elif path.stat().st_mode & 0o077:  # a backup that was copied in
+        with suppress(PermissionError):
+            path.chmod(0o600)
 
 
 def configure(connection: sqlite3.Connection, *, survives_power_loss: bool) -> None:
@@ -93,28 +98,34 @@ def configure(connection: sqlite3.Connection, *, survives_power_loss: bool) -> N
 
 def empty_log(path: Path) -> None:
     """Deleted text lingers in the write-ahead log until that is emptied."""
-    with explained(path):
-        connection = sqlite3.connect(path)
-        try:
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        finally:
-            connection.close()
+    with explained(path), closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _refuse_newer(path: Path, schema: Migrations) -> None:
+    # A connection that may write folds a crash's log into the file as it closes.
+    mode = "ro" if Path(f"{path}-wal").exists() else "rw"
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=30)
+    with closing(connection):
+        if migrations.is_newer(Database(connection, execute_plugins=False), schema):
+            raise StorageError("storage.newer", path=str(path))
 
 
 def _open(path: Path, schema: Migrations, survives_power_loss: bool) -> Database:
     create_privately(path)
-    db = Database(sqlite3.connect(path, timeout=30), execute_plugins=False)
-    try:
-        if migrations.is_newer(db, schema):
-            raise StorageError("storage.newer", path=str(path))
-        configure(db.conn, survives_power_loss=survives_power_loss)
-        if schema.pending(db):
-            with db.conn:
-                db.conn.execute("BEGIN IMMEDIATE")  # two first runs must not both migrate
-                schema.apply(db)
-    except BaseException:
-        db.close()
-        raise
+    # SQLite does not wait its turn to switch the log on, so two first runs take turns here.
+    with FileLock(f"{path}.lock", mode=0o600):
+        _refuse_newer(path, schema)
+        db = Database(sqlite3.connect(path, timeout=30), execute_plugins=False)
+        try:
+            configure(db.conn, survives_power_loss=survives_power_loss)
+            if schema.pending(db):
+                with db.conn:
+                    db.conn.execute("BEGIN IMMEDIATE")
+                    schema.apply(db)
+        except BaseException:
+            db.close()
+            raise
     return db
 
 

@@ -3,8 +3,9 @@
 It has a file of its own because each worker keeps one, and losing it costs only calls.
 """
 
+import json
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -47,11 +48,13 @@ class Journal:
     async def forget(self, job: str) -> None:
         await self._store.write(lambda db: db.execute("DELETE FROM entries WHERE scope = ?", [job]))
 
-    async def forget_abandoned(self, seconds: float) -> None:
+    async def keep_only(self, jobs: Iterable[str], as_of: float) -> None:
+        """What was written after `as_of` may belong to a newer job, and stays too."""
         await self._store.write(
             lambda db: db.execute(
-                "DELETE FROM entries WHERE scope != ? AND written_at < ?",
-                [_SELF_CHECK, time.time() - seconds],
+                "DELETE FROM entries"
+                " WHERE scope NOT IN (SELECT value FROM json_each(?)) AND written_at < ?",
+                [json.dumps([_SELF_CHECK, *jobs]), as_of],
             )
         )
 

@@ -124,7 +124,7 @@ class Checks:
                 partial(self._store.write, answer.settle, job.id, ticket, result, counted)
             )
         metrics.count_result(result, time.monotonic() - started)
-        log.info("check_ended", job=job.id, failure=result.failure and result.failure.key)
+        log.info("check_ended", job=job.id, **result.for_log())
         message = await showing
         if decided:
             await self._deliver(decided, ticket, message)
@@ -152,7 +152,7 @@ class Checks:
                 if not (resumed and await self._dispatcher.queue.holds(job.id)):
                     order = await self._order(job, ticket)
                     # A chat's first check goes ahead of a busy chat's tenth.
-                    await self._dispatcher.queue.submit(job.id, order, priority=ahead)
+                    await self._dispatcher.submit(job.id, order, priority=ahead)
                     del order  # it may hold megabytes of files
                 await asyncio.shield(watch.result)
         except Exception as error:
@@ -171,7 +171,7 @@ class Checks:
         return await asyncio.to_thread(order.model_dump_json)
 
     async def _deliver(self, job: Job, ticket: Ticket, message: str | None) -> None:
-        card = await self._store.read(answer.answer_card, job, ticket)
+        card = await _persistently(partial(self._store.read, answer.answer_card, job, ticket))
         delivered = None
         if card:
             try:

@@ -1,12 +1,12 @@
 """Hand jobs to the queue and follow them, wherever they run."""
 
 import asyncio
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import structlog
+from pydantic import ValidationError
 
 from bot.jobs.order import Board, Result, Status
 from bot.jobs.queue import Entry, Queue
@@ -15,7 +15,7 @@ from engine.notice import notice
 
 _RESULTS_EVERY = 0.04
 _SURVEY_EVERY = 0.4
-_DEAD_AFTER = 15
+_DEAD_AFTER = 36  # surveys: about 15 s, not counting any time when the queue itself is away
 
 log = structlog.get_logger()
 
@@ -33,7 +33,8 @@ class Dispatcher:
     def __init__(self, queue: Queue) -> None:
         self.queue = queue
         self._watches: dict[str, Watch] = {}
-        self._pulses: dict[str, tuple[int, float]] = {}  # a worker's last beat, and when it came
+        self._submitted: set[str] = set()
+        self._pulses: dict[str, tuple[int, int]] = {}  # a worker's last beat, and surveys since
 
     def start(self, tasks: Tasks) -> None:
         """Call it once the jobs left from the last run are being watched."""
@@ -47,26 +48,37 @@ class Dispatcher:
             yield watch
         finally:
             del self._watches[job]
+            self._submitted.discard(job)
+
+    async def submit(self, job: str, order: str, priority: int) -> None:
+        await self.queue.submit(job, order, priority)
+        self._submitted |= self._watches.keys() & {job}
+
+    def _end(self, job: str, output: str | None) -> None:
+        if (watch := self._watches.get(job)) and not watch.result.done():
+            watch.result.set_result(_result(job, output))
 
     async def _collect(self) -> None:
         if not self._watches:
             return
         ended = await self.queue.ended()
         for job, output in ended.items():
-            if (watch := self._watches.get(job)) and not watch.result.done():
-                lost = Result(failure=notice("chat.internal_error"))
-                watch.result.set_result(Result.model_validate_json(output) if output else lost)
+            self._end(job, output)
         await self.queue.remove([job for job in ended if job not in self._watches])
 
     async def sweep(self) -> list[Entry]:
         """Remove every job that nobody watches, and return those that wait or run."""
+        expected = set(self._submitted)
         entries = await self.queue.active()
         held = [*(entry.job for entry in entries), *await self.queue.ended()]
+        for job in expected.difference(held):  # someone has emptied the queue
+            self._end(job, None)
         await self.queue.remove([job for job in held if job not in self._watches])
         return [entry for entry in entries if entry.job in self._watches]
 
     async def _survey(self) -> None:
         entries = await self.sweep()
+        self._submitted.update(entry.job for entry in entries)  # those of the last run too
         boards = _newest_boards(entries)
         position = 0
         for entry in entries:
@@ -79,16 +91,24 @@ class Dispatcher:
         await self._replace_the_dead(busy - {self.queue.worker}, boards)
 
     async def _replace_the_dead(self, workers: set[str], boards: dict[str, Board]) -> None:
-        """Silence is measured on this machine's clock alone."""
-        now = time.monotonic()
-        self._pulses = {worker: self._pulses.get(worker, (-1, now)) for worker in workers}
-        for worker, (beat, heard_at) in list(self._pulses.items()):
+        self._pulses = {worker: self._pulses.get(worker, (-1, 0)) for worker in workers}
+        for worker, (beat, silence) in list(self._pulses.items()):
             if worker in boards and boards[worker].beat > beat:
-                self._pulses[worker] = boards[worker].beat, now
-            elif now - heard_at > _DEAD_AFTER:
+                self._pulses[worker] = boards[worker].beat, 0
+            elif silence < _DEAD_AFTER:
+                self._pulses[worker] = beat, silence + 1
+            else:
                 log.warning("worker_lost", worker=worker)
                 await self.queue.take_back(worker)
                 del self._pulses[worker]
+
+
+def _result(job: str, output: str | None) -> Result:
+    try:
+        return Result.model_validate_json(output or "")
+    except ValidationError:  # a worker of another release may write what this one cannot read
+        log.error("result_lost", job=job)
+        return Result(failure=notice("chat.internal_error"))
 
 
 def _newest_boards(entries: list[Entry]) -> dict[str, Board]:

@@ -35,3 +35,13 @@ class Result(BaseModel):
     verdict: Verdict | None = None
     failure: Notice | None = None
     usage: Usage = Usage()
+
+    def for_log(self) -> dict[str, object]:
+        """Codes, model names and figures. A notice's other values may quote a person."""
+        facts: dict[str, object] = {"calls": self.usage.calls, "seconds": self.usage.seconds}
+        if self.verdict:
+            missing = [f"{absence.model}: {absence.cause}" for absence in self.verdict.missing]
+            facts |= {"outcome": self.verdict.outcome, "missing": missing}
+        if self.failure:
+            facts |= {"failure": self.failure.key, "model": self.failure.values.get("model")}
+        return facts

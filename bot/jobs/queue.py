@@ -7,21 +7,22 @@ which parallel model calls do not keep, so those are journalled by their place i
 import asyncio
 import sqlite3
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 from dbos import error as dbos_error
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from bot.jobs.order import Board
 from bot.settings.app import Settings
 from engine.notice import ArbiterError
-from storage.database import configure, create_privately, explained
+from storage.database import StorageError, configure, create_privately, explained
 
 QUEUE_FILE = "queue.sqlite3"
 
@@ -39,8 +40,11 @@ class Entry:
 
 
 class Queue:
-    def __init__(self, workflow: Callable[[str], Any], worker: str, takes_jobs: bool) -> None:
+    def __init__(
+        self, workflow: Callable[[str], Any], worker: str, takes_jobs: bool, file: Path
+    ) -> None:
         self.worker = worker
+        self._file = file
         self._workflow = workflow
         self._takes_jobs = takes_jobs
         # SQLite makes rival writers sleep, so a burst goes in faster one by one.
@@ -49,7 +53,7 @@ class Queue:
     async def submit(self, job: str, order: str, priority: int) -> None:
         """A job that is already there is left as it is. Priority 1 goes first."""
         async with self._submitting:
-            with SetWorkflowID(job), SetEnqueueOptions(priority=priority):
+            with _explained(self._file), SetWorkflowID(job), SetEnqueueOptions(priority=priority):
                 await DBOS.enqueue_workflow_async(_NAME, self._workflow, order)
         if self._takes_jobs:
             DBOS.wake_queue(_NAME)
@@ -81,14 +85,33 @@ class Queue:
 
     async def publish(self, job: str, board: Board) -> None:
         """Any one of a worker's jobs carries its whole board: one write, however many run."""
-        await DBOS.update_workflow_attributes_async(job, {"board": board.model_dump(mode="json")})
+        attributes = {"board": board.model_dump(mode="json")}
+        with _explained(self._file), suppress(dbos_error.DBOSNonExistentWorkflowsError):
+            await DBOS.update_workflow_attributes_async(job, attributes)
+
+    async def put_back(self, job: str) -> None:
+        with _explained(self._file):
+            await DBOS.resume_workflow_async(job, queue_name=_NAME)
 
     async def take_back(self, worker: str) -> None:
         await asyncio.to_thread(DBOS.recover_workflows, [worker])
 
     async def remove(self, jobs: list[str]) -> None:
         if jobs:
-            await DBOS.delete_workflows_async(jobs)
+            with _explained(self._file):
+                await DBOS.delete_workflows_async(jobs)
+
+
+@contextmanager
+def _explained(file: Path) -> Iterator[None]:
+    """A full disk or a damaged file reads the same here as in the history."""
+    try:
+        yield
+    except DBAPIError as error:
+        if not isinstance(error.orig, sqlite3.Error):
+            raise
+        with explained(file):
+            raise error.orig from None
 
 
 async def _list(**filters: Any) -> list[Any]:
@@ -105,23 +128,28 @@ class _Connection(sqlite3.Connection):
 def _on_sqlite(path: Path) -> DBOSConfig:
     with explained(path):
         create_privately(path)
-        with closing(sqlite3.connect(path, factory=_Connection)):
-            pass  # a damaged file fails here, with a clear error
+        # Damage must show now: later, checks would only wait. The file is small.
+        with closing(sqlite3.connect(path, factory=_Connection)) as connection:
+            if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise StorageError("storage.damaged", path=str(path))
     return {
-        "system_database_url": f"sqlite:///{path.resolve()}",
+        "system_database_url": str(URL.create("sqlite", database=str(path.resolve()))),
         "db_engine_kwargs": {"connect_args": {"factory": _Connection}},
         "executor_id": "local",  # the same after a restart, so DBOS resumes its jobs at once
     }
 
 
-def _config(settings: Settings) -> DBOSConfig:
-    if settings.queue_url:
-        config: DBOSConfig = {
-            "system_database_url": settings.queue_url.get_secret_value(),
-            "executor_id": uuid.uuid4().hex,
-        }
-    else:
-        config = _on_sqlite(settings.data_dir / QUEUE_FILE)
+def _on_postgres(address: str) -> DBOSConfig:
+    with suppress(ArgumentError, ValueError):
+        url = make_url(address)
+        if url.get_backend_name() in ("postgres", "postgresql") and url.database:
+            return {"system_database_url": address, "executor_id": uuid.uuid4().hex}
+    raise ArbiterError("serve.not_postgres")
+
+
+def _config(settings: Settings, file: Path) -> DBOSConfig:
+    url = settings.queue_url
+    config = _on_postgres(url.get_secret_value().strip()) if url else _on_sqlite(file)
     return config | {
         "name": "arbiter",
         # Left to itself, DBOS hashes the source and strands the jobs of the last release.
@@ -135,7 +163,8 @@ def _config(settings: Settings) -> DBOSConfig:
 @asynccontextmanager
 async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterator[Queue]:
     """With no `perform`, this process only hands jobs out."""
-    config = _config(settings)
+    file = settings.data_dir / QUEUE_FILE
+    config = await asyncio.to_thread(_config, settings, file)
 
     @DBOS.workflow(name="check")
     async def workflow(order: str) -> str:
@@ -150,10 +179,14 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
             await DBOS.register_queue_async(
                 _NAME, worker_concurrency=settings.concurrent_checks, polling_interval_sec=0.1
             )
-        except (dbos_error.DBOSException, SQLAlchemyError):
+        except (dbos_error.DBOSException, SQLAlchemyError) as error:
             # Their text may hold the URL, password and all.
-            raise ArbiterError("serve.queue_unusable") from None
-        yield Queue(workflow, str(config["executor_id"]), takes_jobs=perform is not None)
+            if not settings.queue_url:
+                raise ArbiterError("serve.queue_unusable", path=str(file)) from None
+            if "password" in str(error):
+                raise ArbiterError("serve.postgres_refused") from None
+            raise ArbiterError("serve.postgres_unusable") from None
+        yield Queue(workflow, str(config["executor_id"]), perform is not None, file)
     finally:
         # DBOS has made its own pool the loop's, and is about to shut that down.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())

@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import count
 
+import structlog
+
 from bot.failure import for_chat
 from bot.jobs.order import Board, Order, Result, Status
 from bot.jobs.queue import Queue, open_queue
@@ -17,6 +19,9 @@ from engine.progress import Progress
 from storage.journal import Journal
 
 _TICK = 0.4
+_STRANDED_AFTER = 10  # ticks
+
+log = structlog.get_logger()
 
 
 @dataclass
@@ -36,6 +41,7 @@ class _Worker:
         self._engine = engine
         self._journal = journal
         self._jobs: dict[str, _Running] = {}
+        self._idle_ticks: dict[str, int] = {}
         self._beats = count()
         self._stopping = False
 
@@ -68,17 +74,29 @@ class _Worker:
 
     async def tick(self, queue: Queue) -> None:
         """Let go of what is finished, cancelled or taken over, and report on the rest."""
-        if not (known := set(self._jobs)):
-            return
-        for job in known - await queue.taken():
-            task = self._jobs.pop(job).task
-            task.cancel()
-            await asyncio.wait([task])
-            await self._journal.forget(job)
+        known = dict(self._jobs)
+        taken = await queue.taken()
+        for job, running in known.items():
+            if job not in taken and self._jobs[job] is running:
+                del self._jobs[job]
+                running.task.cancel()
+                await asyncio.wait([running.task])
+                await self._journal.forget(job)
+        await self._put_back_stranded(queue, taken)
         if self._jobs:
             statuses = {job: running.status for job, running in self._jobs.items()}
             board = Board(worker=queue.worker, beat=next(self._beats), jobs=statuses)
             await queue.publish(next(reversed(self._jobs)), board)
+
+    async def _put_back_stranded(self, queue: Queue, taken: set[str]) -> None:
+        """DBOS drops a job whose start or result it failed to write, as on a full disk."""
+        idle = (job for job in taken if job not in self._jobs or self._jobs[job].task.done())
+        self._idle_ticks = {job: self._idle_ticks.get(job, 0) + 1 for job in idle}
+        for job, ticks in self._idle_ticks.items():
+            if ticks > _STRANDED_AFTER:
+                await queue.put_back(job)
+                self._jobs.pop(job, None)  # its journal stays, for the next try
+                log.warning("check_put_back", job=job)
 
     async def stop(self) -> None:
         self._stopping = True

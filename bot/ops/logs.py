@@ -5,6 +5,7 @@ An exception's text, or a library's log line, may quote either, so only their or
 
 import logging
 import sys
+import threading
 import traceback
 from collections.abc import MutableMapping
 from pathlib import PurePath
@@ -41,7 +42,8 @@ class _Libraries(logging.Handler):
                 min(record.levelno, logging.ERROR),
                 "library",
                 at=f"{_short(record.pathname)}:{record.lineno}",
-                exc_info=record.exc_info[1] if record.exc_info else None,
+                library=record.name,
+                exc_info=record.exc_info[1] if record.exc_info else sys.exception(),
             )
 
 
@@ -58,6 +60,10 @@ def configure_logs(level: str) -> None:
     )
     handler = _Libraries(logging.WARNING)
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
+    threading.excepthook = lambda failed: structlog.get_logger().error(
+        "thread_failed", exc_info=failed.exc_value
+    )
     # DBOS prints by itself unless it finds a handler of its own.
     dbos = logging.getLogger("dbos")
     dbos.handlers, dbos.propagate = [handler], False

@@ -3,7 +3,9 @@
 import asyncio
 from pathlib import Path
 
-from storage.database import empty_log
+from bot.jobs.queue import QUEUE_FILE
+from storage.database import HISTORY_FILE, empty_log
+from storage.journal import JOURNAL_FILE
 
 
 async def scrub(folder: Path, after: float = 0) -> None:
@@ -12,5 +14,6 @@ async def scrub(folder: Path, after: float = 0) -> None:
 
 
 def _empty_logs(folder: Path) -> None:
-    for path in folder.glob("*.sqlite3"):
-        empty_log(path)
+    for name in (HISTORY_FILE, JOURNAL_FILE, QUEUE_FILE):
+        if (folder / name).exists():
+            empty_log(folder / name)

@@ -1,5 +1,6 @@
 """The two HTTP listeners: webhooks for the messengers, and health for the operator."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -9,6 +10,8 @@ from prometheus_client.aiohttp import make_aiohttp_handler
 
 from bot.settings.app import Settings
 from engine.notice import ArbiterError
+
+_PROBE_SECONDS = 3
 
 log = structlog.get_logger()
 
@@ -31,9 +34,15 @@ async def listen(app: web.Application, host: str, port: int) -> AsyncIterator[No
 async def serve_health(
     settings: Settings, probe: Callable[[], Awaitable[object]]
 ) -> AsyncIterator[None]:
+    probing: asyncio.Future[object] | None = None
+
     async def healthz(_request: web.Request) -> web.Response:
+        # A probe of a lost database keeps a thread until its return, so only one is ever out.
+        nonlocal probing
+        if probing is None or probing.done():
+            probing = asyncio.ensure_future(probe())
         try:
-            await probe()
+            await asyncio.wait_for(asyncio.shield(probing), _PROBE_SECONDS)
         except Exception:
             log.exception("unhealthy")
             return web.Response(status=503, text="failing\n")
