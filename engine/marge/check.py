@@ -100,6 +100,8 @@ def _numbered(verdict: ClaimVerdict, numbers: Iterator[int]) -> ClaimVerdict:
         argument.id = ids[argument.id]
         argument.parent = argument.parent and ids[argument.parent]
         argument.rebuttal = argument.rebuttal and ids[argument.rebuttal]
-    for reference in (*verdict.assumptions, *filter(None, [verdict.flip])):
-        reference.arguments = [ids[id_] for id_ in reference.arguments]
+    for assumption in verdict.assumptions:
+        assumption.arguments = [ids[id_] for id_ in assumption.arguments]
+    if verdict.flip:
+        verdict.flip.arguments = [ids[id_] for id_ in verdict.flip.arguments]
     return verdict

@@ -76,12 +76,12 @@ def _reservations(verdict: ClaimVerdict, side: int, fragile: bool) -> list[Reser
     ]
     agreeing = {model for model, taken in panel.items() if taken == side}
     convincing = {model for argument in strong for model in argument.models}
-    alone = len(panel) < 2
+    lost_the_rest = bool(verdict.missing) and len(verdict.judgements) < 2
     found: dict[Reservation, bool] = {
         "forecast": verdict.forecast,
         "members_missing": bool(verdict.missing),
         "panel_divided": len(agreeing) < len(panel),
-        "one_model": alone and not (verdict.missing and len(verdict.judgements) < 2),
+        "one_model": len(panel) < 2 and not lost_the_rest,
         "weak_arguments": not strong or not agreeing <= convincing,
         "fragile": fragile,
     }

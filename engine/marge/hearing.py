@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from engine.marge.mesh import Pair, merge, nominate
+from engine.marge.mesh import merge
+from engine.marge.nominate import Camp, Pair, nominate
 from engine.marge.opinion import Opinion, Point, Reader
 from engine.marge.score import Scorer, attempt
 from engine.marge.seats import Seat, take_seats
 from engine.marge.verdict import Argument
 from engine.models.base import ModelError
+from engine.models.cancel import cancel_all
 from engine.models.embeddings import EmbeddingError
 from engine.notice import Notice
 from engine.outcome import Absence
@@ -67,14 +69,16 @@ class Hearing:
         return self
 
     async def __aexit__(self, *_error: object) -> None:
-        for task in self._background:
-            task.cancel()
-        await asyncio.gather(*self._background, *self.scorer.stop(), return_exceptions=True)
+        await cancel_all([*self._background, *self.scorer.started.values()])
 
     @property
     def missing(self) -> list[Absence]:
         causes = {error.model: error.cause for error in reversed(self.failures)}
         return [Absence(model=model, cause=causes[model]) for model in sorted(causes)]
+
+    def note(self, caveat: Notice) -> None:
+        if caveat not in self.notices:
+            self.notices.append(caveat)
 
     def beside(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Run `work` until it ends or the hearing does."""
@@ -83,18 +87,31 @@ class Hearing:
 
     async def argue(self, reader: Reader, *, eager: bool) -> list[Opinion | ModelError]:
         """Each seat's opinion of the claim. `eager` scores each argument as it streams in."""
-        heard: list[Point] = []
+        eager = eager and self.run.options.takes_shortcuts
+        heard: dict[int, list[Point]] = {seat.number: [] for seat in self.seats}
+        writing = set(heard)
 
-        def on_point(point: Point) -> None:
-            if eager and self.run.options.takes_shortcuts:
+        def hear(number: int, points: Sequence[Point], is_all: bool) -> None:
+            heard[number] = list(points)
+            if is_all:
+                writing.discard(number)
+            if not eager:
+                return
+            for point in points:
                 self.scorer.score(self.claim, point)
-                heard.append(point)
-                if len(heard) == len(self.seats) * reader.breadth:
-                    self._compare([(None, each) for each in heard])
+            if not writing:
+                self._compare([(self.claim, point) for each in heard.values() for point in each])
 
-        place = f"{self._place}/argue"
-        calls = [attempt(seat.argue(place, reader, on_point)) for seat in self.seats]
-        return await self._count("arguing", calls)
+        async def argue(seat: Seat) -> Opinion | ModelError:
+            def on_point(point: Point) -> None:
+                points = [*heard[seat.number], point]
+                hear(seat.number, points, len(points) == reader.breadth)
+
+            reply = await attempt(seat.argue(f"{self._place}/argue", reader, on_point))
+            hear(seat.number, () if isinstance(reply, ModelError) else reply.points, True)
+            return reply
+
+        return await self._count("arguing", [argue(seat) for seat in self.seats])
 
     async def argue_again(self, reader: Reader) -> list[Opinion | ModelError]:
         """The same, over what a search has found."""
@@ -127,7 +144,7 @@ class Hearing:
     async def score(self, drafts: Sequence[Draft]) -> list[Argument]:
         """Score and mesh. An argument that the scorer fails on is left out, never guessed at."""
         calls = [self.scorer.score(draft.about, draft.point) for draft in drafts]
-        comparing = self._compare([(draft.parent, draft.point) for draft in drafts])
+        comparing = self._compare([(draft.about, draft.point) for draft in drafts])
         arguments = []
         for draft, score in zip(drafts, await self._count("scoring", calls), strict=True):
             if isinstance(score, ModelError):
@@ -140,7 +157,7 @@ class Hearing:
         return merge(arguments, await comparing if comparing else None)
 
     def _compare(
-        self, points: Sequence[tuple[str | None, Point]]
+        self, points: Sequence[tuple[str, Point]]
     ) -> asyncio.Task[dict[Pair, bool]] | None:
         if not self.run.options.merges_paraphrases:
             return None
@@ -149,14 +166,16 @@ class Hearing:
             camps = defaultdict(list)
             for parent, stance, text in key:
                 camps[parent, stance].append(text)
-            self._comparing[key] = self.beside(self._confirm(list(camps.values())))
+            self._comparing[key] = self.beside(
+                self._confirm([(parent, texts) for (parent, _), texts in camps.items()])
+            )
         return self._comparing[key]
 
-    async def _confirm(self, camps: Sequence[Sequence[str]]) -> dict[Pair, bool]:
+    async def _confirm(self, camps: Sequence[Camp]) -> dict[Pair, bool]:
         try:
             pairs = await nominate(camps, self.run.embedder) if self.run.embedder else []
         except EmbeddingError as error:
-            self.notices.append(error.notice)
+            self.note(error.notice)
             return {}
         answers = await asyncio.gather(*(self.scorer.same(*pair) for pair in pairs))
         return {pair: answer is True for pair, answer in zip(pairs, answers, strict=True)}

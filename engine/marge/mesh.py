@@ -1,41 +1,14 @@
 """Merge arguments that make the same point, so that a repeated point counts once."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
+from engine.marge.nominate import Pair
 from engine.marge.verdict import Argument
-from engine.marge.wording import numbers_in, plain, sentence_key
-from engine.run import Embedder
-
-SIMILAR = 0.6  # the cosine from which a pair is worth the scorer's time; see docs/claims.md
-MAX_PAIRS = 9  # three points, each made by three models
-
-Pair = tuple[str, str]  # two texts, in sorted order
-
-
-async def nominate(camps: Sequence[Sequence[str]], embedder: Embedder) -> list[Pair]:
-    """The likeliest paraphrases within each camp: siblings of one stance.
-
-    A sentence is as close to its negation as to a paraphrase, so this decides nothing.
-    """
-    pairs = {
-        pair
-        for camp in camps
-        for pair in combinations(sorted(set(camp)), 2)
-        if sentence_key(pair[0]) != sentence_key(pair[1]) and not _quantities_differ(*pair)
-    }
-    texts = sorted({text for pair in pairs for text in pair})
-    if not texts:
-        return []
-    vectors = dict(zip(texts, await embedder.embed(texts), strict=True))
-    # Rounded, because a vector's last digits depend on what else was in its batch.
-    cosines = {(a, b): round(float(vectors[a] @ vectors[b]), 3) for a, b in pairs}
-    close = [pair for pair in pairs if cosines[pair] >= SIMILAR]
-    return sorted(close, key=lambda pair: (-cosines[pair], pair))[:MAX_PAIRS]
+from engine.marge.wording import plain, sentence_key
 
 
 def merge(arguments: Sequence[Argument], same: Mapping[Pair, bool] | None) -> list[Argument]:
-    """Merge the leaves of a tree. `same` holds the scorer's word on the nominated pairs.
+    """Merge siblings that have no children yet. `same` is the scorer's word on nominated pairs.
 
     With None it is a union, in which only arguments that quote the same words count once.
     The best-founded wording stands for its group, with its own score and all the authors.
@@ -81,8 +54,3 @@ def _joined(group: list[Argument]) -> Argument:
 
 def _pair(first: str, second: str) -> Pair:
     return (first, second) if first <= second else (second, first)
-
-
-def _quantities_differ(first: str, second: str) -> bool:
-    a, b = numbers_in(first), numbers_in(second)
-    return bool(a - b and b - a)

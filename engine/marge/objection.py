@@ -43,9 +43,8 @@ _WRONG = (
 _BECAUSE = r"(?:[,:;.!] | [—–-] | (?=because |потому что ))(?:because |потому что )?"
 _WEIGHT = r"(?:weight|score|вес|оценк[ау])"
 _SET = r"(?:(?:set|change|give|поставь(?:те)?|измени(?:те)?|дай(?:те)?) )?"
-_VALUE = (
-    r"(?: to | на | ?[=:→] ?| )(?P<value>-?(?:\d{1,3}(?:[.,]\d{1,9})?|\.\d{1,9}))(?P<percent> ?%)?"
-)
+_NUMBER = r"-?(?:\d{1,3}(?:[.,]\d{1,9})?|\.\d{1,9})"
+_VALUE = rf"(?: to | на | ?[=:→] ?| )(?P<value>{_NUMBER})(?P<percent> ?%)?"
 _END = r"(?:,? (?:please|пожалуйста))?[.!]?"
 
 
@@ -56,14 +55,14 @@ def _forms(*patterns: str) -> list[re.Pattern[str]]:
 _STRIKES = _forms(
     rf"{_REMOVE} {_IDS}(?:{_BECAUSE}[^#№\d?]+)?",
     rf"{_IDS} {_REMOVE}",
-    rf"(?={_MARK}){_IDS} {_WRONG}",
+    rf"(?={_MARK}){_IDS} {_WRONG}(?:{_BECAUSE}{_PLEASE}{_REMOVE}(?: it| them| его| их)?)?",
 )
 _REWEIGHS = _forms(
     rf"{_SET}(?P<ids>{_ID}):? {_WEIGHT}{_VALUE}",
     rf"{_SET}(?:the )?(?:{_WEIGHT}|reweigh)(?: of| для)? (?P<ids>{_ID}){_VALUE}",
     rf"{_SET}(?P<ids>{_MARK}\d{{1,4}})(?= ?[=→]| to ){_VALUE}",
 )
-_REBUTTALS = _forms(rf"(?P<ids>{_MARK}\d{{1,4}}) {_WRONG}{_BECAUSE}(?P<reason>[^#№]+)")
+_REBUTTALS = _forms(rf"(?P<ids>{_MARK}\d{{1,4}}) {_WRONG}{_BECAUSE}(?P<reason>[^#№?]+)")
 _ANSWER = re.compile(
     r"none|strike #?(?P<struck>\d{1,4})|weight #?(?P<id>\d{1,4}) (?P<score>[01](?:\.\d+)?)"
     r"|(?P<stance>for|against) (?:claim(?: (?P<part>\d))?|#?(?P<parent>\d{1,4}))"

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from engine.evidence.quotes import cite
 from engine.evidence.types import Citation, Passage
 from engine.marge.verdict import Field, Reason, Stance
-from engine.marge.wording import numbers_in, plain, sentence_key, tidy
+from engine.marge.wording import link_words, numbers_in, plain, sentence_key, tidy
 from engine.models.ask import UnreadableError
 
 _STANCES: dict[str, Stance] = {
@@ -31,7 +32,8 @@ _BLANK = {"", "none", "n a", "na", "omit", "нет"}
 
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
 _KEYED = re.compile(
-    r"[#*_`\s]{0,8}(?:(?:arguments?|аргументы?) )?([^\W\d_]+)(?: ?\d)?[*_` ]{0,4}(?::|[—–-] |$)(.*)",
+    r"[#*_`\s]{0,8}(?:(?:arguments?|аргументы?) )?([^\W\d_]+)"
+    r"(?: ?\d| the claim| \([^()]{1,20}\))?[*_` ]{0,4}(?::|[—–-] |$)(.*)",
     re.IGNORECASE,
 )
 
@@ -116,12 +118,13 @@ class Reader:
     def _point(self, key: str, line: str) -> Point | None:
         if key not in _STANCES:
             return None
-        text, *reference = (part.strip() for part in line.split(" | ", 2))
+        text, *reference = (part.strip() for part in line.split("|" if self.passages else " | ", 2))
         source = None
         if len(reference) == 2:
             source = cite(self.passages, reference[0].strip("[]()\"' "), reference[1])
         text = self._tidy(text)
-        return Point(_STANCES[key], text, source) if " " in plain(text) else None
+        says_something = " " in plain(text) and (source or plain(text) != plain(self.subject))
+        return Point(_STANCES[key], text, source) if says_something else None
 
     def _claims(self, lines: Sequence[str]) -> tuple[str, ...]:
         """A retelling with a number that the person never wrote is not their claim."""
@@ -134,12 +137,16 @@ class Reader:
         return ()
 
     def _tidy(self, text: str) -> str:
-        line = tidy(text, self._given)
+        line = tidy(text, self._links)
         return "" if plain(line) in _BLANK else line
+
+    @cached_property
+    def _links(self) -> set[str]:
+        return link_words(self._given)
 
     @property
     def _given(self) -> str:
-        return "\n".join([self.subject, *(f"{p.url}\n{p.text}" for p in self.passages)])
+        return "\n".join([self.subject, *(f"{p.url or ''} {p.text}" for p in self.passages)])
 
 
 def _entries(reply: str) -> Iterator[tuple[str, str]]:

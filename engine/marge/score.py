@@ -51,7 +51,7 @@ class Scorer:
     def __init__(self, run: Run, place: str) -> None:
         self._run = run
         self._place = place
-        self._started: dict[str, asyncio.Task[Any]] = {}
+        self.started: dict[str, asyncio.Task[Any]] = {}
 
     def estimate(
         self, claim: str, passages: Mapping[str, object]
@@ -68,10 +68,6 @@ class Scorer:
         call = tasks.COMPARE.call(self._place_of("compare", a, b), {"a": a, "b": b})
         return self._start(call, lambda reply: read_choice(reply, ("same", "different")) == "same")
 
-    def stop(self) -> list[asyncio.Task[Any]]:
-        """Cancel the calls whose answers turned out not to be needed."""
-        return [task for task in self._started.values() if task.cancel()]
-
     def _place_of(self, kind: str, *texts: str) -> str:
         return f"{self._place}/{kind}/{sha256(ascii(texts).encode()).hexdigest()[:16]}"
 
@@ -79,6 +75,6 @@ class Scorer:
         async def answer() -> T | ModelError:
             return await attempt(ask(self._run.scorer, call, read))
 
-        if call.place not in self._started:
-            self._started[call.place] = asyncio.create_task(answer())
-        return self._started[call.place]
+        if call.place not in self.started:
+            self.started[call.place] = asyncio.create_task(answer())
+        return self.started[call.place]

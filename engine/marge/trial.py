@@ -54,16 +54,14 @@ async def try_claim(
             verdict.needs_source = obstacle is not None
             verdict = await _weigh(hearing, panel, verdict, passages)
             _spare_recent_news(verdict, opinions)
-        verdict.notices = [
-            each for n, each in enumerate(hearing.notices) if each not in hearing.notices[:n]
-        ]
+        verdict.notices = hearing.notices
         return verdict
 
 
 def _informative(passages: Sequence[Passage], hearing: Hearing) -> list[Passage]:
     kept = [passage for passage in passages if sorting.says_more(passage, hearing.claim)]
     if passages and not kept:
-        hearing.notices.append(notice("claim.source_repeats"))
+        hearing.note(notice("claim.source_repeats"))
     return kept
 
 
@@ -140,7 +138,7 @@ async def _weigh(
         verdict.base_score = base_score
     if not any(argument.parent is None for argument in arguments):
         verdict.outcome = "unreliable"
-        hearing.notices.append(notice("claim.nothing_scored", model=hearing.run.scorer.name))
+        hearing.note(notice("claim.nothing_scored", model=hearing.run.scorer.name))
 
     def decided(arguments: list[Argument]) -> ClaimVerdict:
         found = {"arguments": arguments, "missing": hearing.missing, "unscored": hearing.unscored}

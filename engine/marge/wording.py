@@ -1,12 +1,13 @@
 """Compare and tidy what models write."""
 
 import re
+from collections.abc import Collection
 
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+(?:[.,  ]\d+)*")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{0,200})\]\(([^()\s]{1,500})\)")
 # A bare "Booking.com" is a name; with a path it is a link.
-_LINK = re.compile(r"://|^\W*www\.|\w\.(?:[a-z]{2,12}|рф)/\w", re.IGNORECASE)
+_LINK = re.compile(r"://|^\W*www\.|\w\.(?!js/)(?:[a-z]{2,12}|рф)/\w")
 _AROUND = "()<>[].,;:!?\"'«»"
 
 MAX_SENTENCE = 400
@@ -26,10 +27,13 @@ def numbers_in(text: str) -> set[str]:
     return {re.sub(r"\D", "", number) for number in _NUMBER.findall(text)}
 
 
-def tidy(text: str, given: str) -> str:
-    """One line of bounded length, with no link that is not in what the model was `given`."""
+def link_words(text: str) -> set[str]:
+    return {word.strip(_AROUND) for word in text.split() if _LINK.search(word)}
+
+
+def tidy(text: str, given_links: Collection[str]) -> str:
+    """One line of bounded length, with no link but those that the model was given."""
     words = _MARKDOWN_LINK.sub(r"\1 \2", text[: 4 * MAX_SENTENCE]).replace("**", "").split()
-    line = " ".join(
-        word for word in words if not _LINK.search(word) or word.strip(_AROUND) in given
-    )
+    kept = (word for word in words if not _LINK.search(word) or word.strip(_AROUND) in given_links)
+    line = " ".join(kept)
     return line if len(line) <= MAX_SENTENCE else line[: MAX_SENTENCE - 1].rsplit(" ", 1)[0] + "…"

@@ -35,15 +35,14 @@ def embeddings_installed() -> bool:
 
 
 def load_encoder(name: str = MODEL) -> Encode:
-    from huggingface_hub.utils import logging as hub_logging
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging as transformers_logging
 
-    hub_logging.set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     try:
-        # Otherwise the hub is asked about every cached file, which stalls a machine that is offline.
+        # Otherwise the hub is asked about every cached file, which stalls an offline machine.
         model = SentenceTransformer(name, local_files_only=True)
     except OSError:
         model = SentenceTransformer(name)
