@@ -1,0 +1,70 @@
+"""How often the real embedding model nominates paraphrases, and unrelated arguments.
+
+python -m tests.bench.meshing
+"""
+
+import asyncio
+import json
+from itertools import combinations, product
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.marge.nominate import nominate
+from engine.models.embeddings import SentenceEmbedder
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+class Count(NamedTuple):
+    nominated: int
+    pairs: int
+
+    @property
+    def share(self):
+        return self.nominated / self.pairs
+
+
+def pair_sets():
+    """Two different points made about one claim, in any of their wordings, are unrelated."""
+    rows = [
+        json.loads(line)
+        for path in sorted(CASES.glob("merge_pairs*.jsonl"))
+        for line in path.read_text("utf-8").splitlines()
+    ]
+    points = [row for row in rows if row["same"] and "claim" in row]
+    return {
+        "paraphrases": [(row.get("claim", ""), row["a"], row["b"]) for row in rows if row["same"]],
+        "unrelated": [
+            (first["claim"], first[one], second[other])
+            for first, second in combinations(points, 2)
+            if first["claim"] == second["claim"]
+            for one, other in product("ab", "ab")
+        ],
+        "look-alikes": [("", row["a"], row["b"]) for row in rows if not row["same"]],
+    }
+
+
+class _Remembering:
+    """Each sentence is in many pairs, and is embedded once."""
+
+    def __init__(self, vectors):
+        self._vectors = vectors
+
+    async def embed(self, texts):
+        return [self._vectors[text] for text in texts]
+
+
+async def measure(embedder):
+    sets = pair_sets()
+    texts = sorted({text for pairs in sets.values() for pair in pairs for text in pair})
+    known = _Remembering(dict(zip(texts, await embedder.embed(texts), strict=True)))
+    counts = {}
+    for name, pairs in sets.items():
+        found = [await nominate([(claim, (a, b))], known) for claim, a, b in pairs]
+        counts[name] = Count(sum(map(len, found)), len(pairs))
+    return counts
+
+
+if __name__ == "__main__":
+    for name, count in asyncio.run(measure(SentenceEmbedder())).items():
+        print(f"{name}: {count.nominated} of {count.pairs} nominated ({count.share:.1%})")
