@@ -71,7 +71,7 @@ RESULT = re.compile(
     r"[=≈→]|[-=]>|"
     + _any_of(
         _FOLLOWS[0],
-        r"составля[ею]т|составит|рав(?:но|на|ен)|будет|is|are|be|gives|leaves|equals|get|got"
+        r"составля[ею]т|составит|рав(?:но|на|ен)|будет|то|then|is|are|be|gives|leaves|equals|get|got"
         r"|total(?: of)?|comes to",
     ).pattern,
     re.IGNORECASE,

@@ -93,7 +93,8 @@ def _whole_sum(text: str, numbers: Sequence[Number], chosen: Number) -> Number:
     value = written.value() if written.signs and len(written.numbers) > 1 else None
     if value is None or chosen not in written.numbers:
         return chosen
-    if first > 1 and tokens[first - 1].kind == "=" and (result := tokens[first - 2].number):
+    before = [token.kind for token in tokens[:first] if token.kind != "other"]
+    if before == ["number", "="] and (result := tokens[first - 2].number):
         return result  # 77 = 1500 - 1423
     computed = Decimal(decimal_text(value))
     place = Decimal(1) if value.denominator == 1 else _COMPUTED_PLACE

@@ -122,6 +122,7 @@ def test_inputs_are_not_taken_for_answers(text):
         ("**Final answer:**\n$$ \\frac{45}{2} \\text{ litres} $$", "22.5"),
         ("You keep **$911** on each of the 12 units.", "911"),
         ("about 16 months at the current 150k burn", "16"),
+        ("8/25 * 24 = 768/25", "30.72"),
         ("3/4", "0.75"),
         ("forty-two", "42"),
         ("400-450 ₽", "None"),
