@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
-import snowballstemmer
 from numpy.typing import NDArray
+
+from engine.stems import fold, stem
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d_]{2,40}")
 _SATURATION = 1.2
@@ -15,13 +15,6 @@ _LENGTH_WEIGHT = 0.75
 
 
 def word_scores(sentences: Sequence[str], question: str) -> NDArray[np.float64]:
-    # A stemmer keeps state, so threads cannot share one.
-    english, russian = snowballstemmer.stemmer("english"), snowballstemmer.stemmer("russian")
-
-    @cache
-    def stem(word: str) -> str:
-        return str((english if word.isascii() else russian).stemWord(word))
-
     wanted = {stem(word) for word in _words(question)}
     # Stemming is the slow part, and a stem begins as its word does.
     openings = {word[:2] for word in wanted}
@@ -44,4 +37,4 @@ def word_scores(sentences: Sequence[str], question: str) -> NDArray[np.float64]:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold().replace("ё", "е").replace(",", "."))
+    return _WORD.findall(fold(text).replace(",", "."))

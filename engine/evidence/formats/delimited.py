@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from io import StringIO
 from itertools import islice
 
@@ -15,6 +14,8 @@ from engine.evidence.formats.unpack import decoded
 _SEPARATORS = "\t;|,"  # on a tie the comma loses, since it is also a decimal mark
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _COMMA_IN_A_NUMBER = re.compile(r"[-−+(]?[$€₽]?\s?\d[\d\s.]*,\d+[^\d,]{0,6}")
+# "id,count" above "1,5" is two columns; "Цена" or "Цена, руб" above it is one.
+_TWO_HEADINGS = re.compile(r"[^\d\s],(?! ?(?:руб|₽|шт|кг|%))")
 _KEPT_AS_TEXT = re.compile(r'="(.*)"')
 _SAMPLE_ROWS = 200
 
@@ -30,24 +31,28 @@ def read_csv(content: bytes) -> Document:
 
 def _separator(text: str) -> str:
     """The one that gives most rows the same width. csv.Sniffer is misled by a title."""
-
-    def regular_rows(separator: str) -> int:
-        sample = islice(csv.reader(StringIO(text[:100_000], ""), delimiter=separator), _SAMPLE_ROWS)
-        widths = Counter(len(row) for row in sample if len(row) > 1)
-        return max(widths.values(), default=0)
-
-    best = max(_SEPARATORS, key=regular_rows)
+    sample = text[:100_000]
+    regular = {separator: _regular_rows(sample, separator) for separator in _SEPARATORS}
+    best = max(_SEPARATORS, key=lambda separator: len(regular[separator]))
     if best != ",":
         return best
-    _, *body = text[:100_000].splitlines()[:_SAMPLE_ROWS]
-    if all(_COMMA_IN_A_NUMBER.fullmatch(line) for line in body if "," in line):
-        return "," if _has_two_headings(text) else ";"
-    return ";" if body and all(";" in line for line in body[-3:] if line) else ","
+    # Decimal commas and commas in titles can outnumber the true separator, but make no header.
+    for separator, rows in regular.items():
+        has_digits = [any(map(str.isdigit, "".join(row))) for row in rows]
+        is_table = any(has_digits) and not has_digits[0] and 2 * len(rows) >= len(regular[","])
+        if is_table and separator != ",":
+            return separator
+    first, *body = sample.splitlines()[:_SAMPLE_ROWS]
+    only_decimals = all(_COMMA_IN_A_NUMBER.fullmatch(line) for line in body if "," in line)
+    return ";" if only_decimals and not _TWO_HEADINGS.search(first) else ","
 
 
-def _has_two_headings(text: str) -> bool:
-    """ "id,count" above "1,5" is two columns; "Цена" or "Цена, руб" above it is one."""
-    return bool(re.match(r"[^\n]*[^\d\s],(?! ?(?:руб|₽|шт|кг|%))", text))
+def _regular_rows(sample: str, separator: str) -> list[list[str]]:
+    by_width: dict[int, list[list[str]]] = {}
+    for row in islice(csv.reader(StringIO(sample, ""), delimiter=separator), _SAMPLE_ROWS):
+        if len(row) > 1:
+            by_width.setdefault(len(row), []).append(row)
+    return max(by_width.values(), key=len, default=[])
 
 
 def _rows(text: str, separator: str) -> list[Row]:

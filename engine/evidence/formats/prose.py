@@ -31,7 +31,7 @@ def read_html(content: bytes) -> Document:
 
 
 def read_pdf(content: bytes) -> Document:
-    import pypdfium2
+    import pypdfium2  # type: ignore[import-untyped]
 
     try:
         pdf = pypdfium2.PdfDocument(content)

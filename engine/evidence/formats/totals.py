@@ -8,7 +8,11 @@ from decimal import Decimal
 from engine.evidence.formats.grid import Row
 
 _WORDS = r"(?:grand |sub-?)?totals?|sum|всего|сумма|(?:общий |промежуточный |поды)?и?тоги?"
-_CERTAIN = re.compile(rf"(?:{_WORDS})\W*(?:руб\W*)?|итого\b.*|всего по\b.*|total for\b.*", re.I)
+_CERTAIN = re.compile(
+    rf"(?:{_WORDS})\W*(?:руб\W*)?"
+    r"|(?:итого|всего (?:по|к)|total (?:for|due)|в том числе|в т\. ?ч|of which)\b.*",
+    re.IGNORECASE,
+)
 # "Total Care shampoo" and "Всего заказов" are totals only if the figures say so.
 _POSSIBLE = re.compile(rf"\b(?:{_WORDS}|итого)\b", re.IGNORECASE)
 _ROUNDING = Decimal("0.011")
@@ -24,7 +28,9 @@ def without_totals(rows: Sequence[Row]) -> list[Row]:
         label = next((cell.text for cell in row.cells.values() if cell.number is None), "")
         is_unlabelled_end = not label and row is rows[-1] and _lacks_a_column(row, data)
         may_be_total = is_unlabelled_end or _POSSIBLE.search(label)
-        if _CERTAIN.fullmatch(label) or (may_be_total and _adds_up(row, whole, group)):
+        # On an invoice, the tax and the amount due hang under the total.
+        is_tail = not group and _lacks_a_column(row, data) and len(row.cells) <= 2
+        if is_tail or _CERTAIN.fullmatch(label) or (may_be_total and _adds_up(row, whole, group)):
             group.clear()
             continue
         data.append(row)

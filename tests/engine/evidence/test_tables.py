@@ -56,6 +56,8 @@ def refusal(kind, content):
         HEADER + ";шт.;руб.;%\r\n" + BODY,
         RUSSIAN.replace("Кепка", f"\r\n{HEADER}Кепка"),
         RUSSIAN.replace("Кепка", "Итого по складу;1 352;;\r\nКепка") + "ВСЕГО:;1 359;;\r\n",
+        "Продавец;ИП Ромашка\r\nИНН;7701234567\r\n" + RUSSIAN,
+        RUSSIAN + ";;Итого:;3130,75\r\n;;НДС 20%;626,15\r\nВсего к оплате;;;3756,90\r\n",
         RUSSIAN + ";1359;3130,75;\r\n",
         RUSSIAN + "Всего за март;1359;;\r\n\r\nСформировано автоматически\r\n",
     ],
@@ -83,6 +85,10 @@ def test_a_cell_keeps_the_address_that_the_spreadsheet_shows():
         ("a;b\nx;(1 200)\ny;−5\nz;30-\nw;+4 шт.", ["-1200", "-5", "-30", "4"]),
         ("Цена\n1,5\n20\n2,75", ["1.5", "20", "2.75"]),
         ("Цена, руб\n1,5\n2,75", ["1.5", "2.75"]),
+        ("Отчёт, март\nТовар;Цена, руб\nА;1,5\nБ;3,5", ["1.5", "3.5"]),
+        ("Отчёт за март\nСумма\n15\n25", ["15", "25"]),
+        ("Item,Tags,Price\nA,x;y,1\nB,y;z,2", ["1", "2"]),
+        ("Seller;Ann\nTax id;7701\nItem;Units;Price\nA;1;2\nB;2;3", ["2", "3"]),
         ("id,count\n1,5\n2,75", ["5", "75"]),
         ("Аренда;2000\nСвязь;350", ["2000", "350"]),
         ("Item,2024,2025\nRent,1,2\nFood,3,4", ["2", "4"]),
@@ -98,6 +104,11 @@ def test_a_column_is_read_one_way(text, expected):
 @pytest.mark.parametrize("text", ["01.03.2026", "2026-03-01", "A-17", "3-5", "12:30", "размер 42"])
 def test_dates_codes_and_phrases_are_not_numbers(text):
     assert values(tables(f"a;b\nx;{text}\ny;1")[0])[0] == ["x", text]
+
+
+def test_a_header_of_two_rows_names_each_column_in_full():
+    (table,) = tables("Товар;Продажи;;Возвраты;\n;шт;руб;шт;руб\nА;1;2;3;4\nБ;5;6;7;8")
+    assert table.columns[:4] == ("Товар", "Продажи, шт", "Продажи, руб", "Возвраты, шт")
 
 
 def test_a_gap_starts_a_new_table_only_under_a_new_header():
