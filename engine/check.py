@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 from engine.evidence.library import Library
 from engine.evidence.links import links_in
@@ -33,6 +35,8 @@ from engine.truemad.verdict import CalculationVerdict
 from engine.truemad.whatif import by_name, change_inputs, what_if
 from engine.trust import Vetting, distrust
 from engine.verdict import Verdict
+
+V = TypeVar("V", bound=Verdict)
 
 
 @dataclass(frozen=True)
@@ -105,22 +109,23 @@ class Engine:
         self, verdict: Verdict, text: str, author: str, hooks: Hooks = NO_HOOKS
     ) -> Verdict:
         enforce_limits(Request(text=text))
-        revised: Verdict
-        if isinstance(verdict, CalculationVerdict) and (values := by_name(verdict, text)):
-            revised = change_inputs(verdict, values, author)
-            revised.usage = Usage()
-        else:
-            bench = await self._bench(verdict.options, hooks)
-            run = self._run(bench, verdict.options, verdict.language, hooks)
-            if isinstance(verdict, ClaimVerdict):
-                revised = await contest(verdict, text, author, run)
-                if bench.scorer.answered:
-                    await _vet(revised, Vetting(self.self_check, SCORING), bench)
-            else:
-                revised = await what_if(verdict, text, author, run)
-            revised.usage = bench.meter.usage
+        if isinstance(verdict, ClaimVerdict):
+            return await self.amend(verdict, partial(contest, verdict, text, author), hooks)
+        if values := by_name(verdict, text):
+            return change_inputs(verdict, values, author)
+        return await self.amend(verdict, partial(what_if, verdict, text, author), hooks)
+
+    async def amend(
+        self, verdict: V, change: Callable[[Run], Awaitable[V]], hooks: Hooks = NO_HOOKS
+    ) -> V:
+        """Make a revision that may ask models, and trust it no more than they have earned."""
+        bench = await self._bench(verdict.options, hooks)
+        revised = await change(self._run(bench, verdict.options, verdict.language, hooks))
         if verdict.outcome == "unreliable":
             distrust(revised, [old for old in verdict.notices if old.key.startswith("model.")])
+        elif isinstance(revised, ClaimVerdict) and bench.scorer.answered:
+            await _vet(revised, Vetting(self.self_check, SCORING), bench)
+        revised.usage = bench.meter.usage
         return revised
 
     @asynccontextmanager

@@ -56,8 +56,11 @@ async def test_the_pass_mark_is_ten_of_twelve(fake, mistakes, outcome):
 
 async def test_a_solver_that_fails_is_named(fake):
     on_controls(fake, lambda call: "result = n1 | total" if call.model == "b" else None)
-    verdict = await check(fake, request=Request(text=CALCULATION))
+    async with engine_on(fake) as engine:
+        verdict = await engine.check(Request(text=CALCULATION))
+        revised = await engine.revise(verdict, f"{verdict.sheet.inputs[0].name} = 100", "Ann")
     assert (verdict.outcome, verdict.value) == ("unreliable", "205")
+    assert (revised.outcome, revised.notices[0]) == ("unreliable", verdict.notices[0])
     assert verdict.notices[0].key == "model.self_check.failed.solver"
     assert verdict.notices[0].values["model"] == "b"
 
