@@ -2,16 +2,23 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from itertools import combinations
 
 from sqlite_utils import Database
 
+from engine.stems import fold, stem
 from engine.verdict import Verdict
-from storage.words import stems
 
+_WORD = re.compile(r"[^\W_]+")
 _MOST_WORDS = 30
 _SIMILAR_SHARE = 0.6
+
+
+def _stems(text: str) -> list[str]:
+    """Each once, in the order of the text."""
+    return list(dict.fromkeys(map(stem, _WORD.findall(fold(text)))))
 
 
 def _chat_token(chat: str) -> str:
@@ -37,7 +44,7 @@ def index(db: Database, chat: str, verdict: Verdict) -> None:
     scope = _scope(chat, verdict.kind, verdict.outcome)
     db.execute(
         "INSERT INTO search (rowid, scope, words) VALUES (?, ?, ?)",
-        [verdict.id, " ".join(scope), " ".join(stems(" ".join(texts)))],
+        [verdict.id, " ".join(scope), " ".join(_stems(" ".join(texts)))],
     )
 
 
@@ -49,7 +56,7 @@ def find(
     limit: int,
     offset: int,
 ) -> list[int]:
-    wanted = stems(words)[:_MOST_WORDS]
+    wanted = _stems(words)[:_MOST_WORDS]
     if not wanted:
         return []
     terms = (_all_of("scope", _scope(chat, *filters)), _all_of("words", wanted))
@@ -58,8 +65,8 @@ def find(
 
 def similar(db: Database, chat: str, text: str, before: int) -> int | None:
     """The newest earlier verdict whose request shares most of this text's words."""
-    wanted = set(stems(text))
-    telling = sorted(wanted, key=lambda stem: (-len(stem), stem))[:4]
+    wanted = set(_stems(text))
+    telling = sorted(wanted, key=lambda word: (-len(word), word))[:4]
     pairs = " OR ".join(f"({_all_of('words', pair)})" for pair in combinations(telling, 2))
     if not pairs:
         return None
@@ -69,7 +76,7 @@ def similar(db: Database, chat: str, text: str, before: int) -> int | None:
         " AND id < ? ORDER BY id DESC",
         [json.dumps(candidates), before],
     ).fetchall():
-        theirs = set(stems(earlier))
+        theirs = set(_stems(earlier))
         if len(wanted & theirs) >= _SIMILAR_SHARE * len(wanted | theirs):
             return int(id_)
     return None
