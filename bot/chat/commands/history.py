@@ -81,7 +81,7 @@ async def _page(turn: Turn, page: int, only: str, token: str) -> Card:
     title += [_label(turn, only)] if only else []
     title += [f"«{query.words[:_SHOWN_QUERY]}»"] if token else []
     entries = [entry_line(entry, t) for entry in found[:_PAGE]] or [line(t("chat.history.none"))]
-    opening = [Button(f"№{entry.id}", f"open:{entry.id}") for entry in found[:_PAGE]]
+    opening = [Button(str(entry.id), f"open:{entry.id}") for entry in found[:_PAGE]]
     moving = [Button(t("chat.button.filter"), f"filters:{token}")]
     if page:
         moving.insert(0, Button(t("chat.button.newer"), f"history:{page - 1}:{only}:{token}"))

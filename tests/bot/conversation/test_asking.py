@@ -20,7 +20,7 @@ async def test_a_claim_and_a_calculation_each_end_in_one_card(team):
     claim = await team.verify(chat=GROUP)
     assert team.t("card.headline.true") in claim.text.splitlines()[0]
     calculation = await team.verify(team.sum, chat=GROUP)
-    assert team.t.number(2150) in calculation.text.splitlines()[0]
+    assert "2150" in calculation.text.splitlines()[0]
     assert team.chat.shown == [claim, calculation]
     assert max(len(claim.text), len(calculation.text)) <= 900
 

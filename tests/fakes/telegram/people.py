@@ -24,6 +24,7 @@ class FakeTelegram(BotApi):
         super().__init__(flood_limits)
         self.webhook_port = (webhook_port or unused_port()) if webhook else None
         self._privacy = privacy
+        self._languages = {}  # of each person's app, as they last wrote
 
     def settings(self):
         fields = {"telegram_token": TOKEN, "telegram_api_url": self.url}
@@ -69,7 +70,7 @@ class FakeTelegram(BotApi):
             room, user(person), text, thread=shown.thread, reply_to=shown.id, **fields
         )
 
-    async def press(self, shown, label=None, *, person=1, action=None, language="en"):
+    async def press(self, shown, label=None, *, person=1, action=None):
         if action is None:
             matching = [data for words, data in shown.buttons.items() if label in words]
             assert matching, f"no button {label!r} among {list(shown.buttons)}"
@@ -78,7 +79,7 @@ class FakeTelegram(BotApi):
         inaccessible = {"chat": room.json(), "message_id": int(shown.id), "date": 0}
         query = {
             "id": f"press-{next(self.ids)}",
-            "from": user(person, language),
+            "from": user(person, self._languages.get(person, "en")),
             "message": dict(room.messages.get(int(shown.id), inaccessible)),
             "chat_instance": str(room.id),
             "data": action,
@@ -97,6 +98,7 @@ class FakeTelegram(BotApi):
         room = self._chat(chat, person)
         if anonymous:
             return self._post(room, ANONYMOUS, text, sender_chat=room.json(), **fields)
+        self._languages[person] = language
         return self._post(room, user(person, language), text, **fields)
 
     async def forward(self, text, **fields):
