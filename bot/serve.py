@@ -1,9 +1,7 @@
 """Put the parts together for `arbiter serve` and `arbiter worker`."""
 
 import asyncio
-import os
 import signal
-import threading
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import (
@@ -31,14 +29,13 @@ from bot.settings.app import Settings
 from bot.tasks import Tasks
 from bot.wiring import open_engine
 from engine.notice import ArbiterError, Notice, notice
-from storage import erase, jobs
-from storage.database import create_privately, explained, open_history
+from storage import erase
+from storage.database import create_privately, explained, open_history, try_writing
 from storage.journal import open_journal
 
 Announce = Callable[[Notice], None]
 
 _HOUSEKEEPING_EVERY = 600
-_SECONDS_TO_STOP = 8
 
 
 @asynccontextmanager
@@ -69,7 +66,7 @@ async def serving(settings: Settings, announce: Announce) -> AsyncIterator[None]
                 await checks.purge(erased)
 
         async def probe() -> None:
-            await asyncio.gather(store.read(jobs.load, ""), queue.holds(""))
+            await asyncio.gather(store.write(try_writing), queue.holds(""))
 
         await checks.resume()
         await desk.resume()
@@ -103,17 +100,9 @@ async def until_stopped(running: AbstractAsyncContextManager[None]) -> None:
     """SIGTERM and Ctrl-C end it, during start-up too. Open checks go on at the next start."""
     task = asyncio.current_task()
     assert task
-
-    def stop() -> None:
-        if not task.cancelling():
-            task.cancel()
-            # DBOS's threads wait for a lost Postgres for ever. Nothing depends on a tidy exit.
-            deadline = threading.Timer(_SECONDS_TO_STOP, os._exit, [0])
-            deadline.daemon = True
-            deadline.start()
-
+    loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop)
+        loop.add_signal_handler(number, lambda: task.cancelling() or task.cancel())
     try:
         async with running:
             await asyncio.Future()

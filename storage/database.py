@@ -96,6 +96,11 @@ def configure(connection: sqlite3.Connection, *, survives_power_loss: bool) -> N
     connection.execute("PRAGMA foreign_keys = ON")
 
 
+def try_writing(db: Database) -> None:
+    """Changes nothing, and fails where a real change would."""
+    db.execute("PRAGMA user_version = 0")
+
+
 def empty_log(path: Path) -> None:
     """Deleted text lingers in the write-ahead log until that is emptied."""
     with explained(path), closing(sqlite3.connect(path)) as connection:

@@ -86,7 +86,7 @@ class Queue:
     async def publish(self, job: str, board: Board) -> None:
         """Any one of a worker's jobs carries its whole board: one write, however many run."""
         attributes = {"board": board.model_dump(mode="json")}
-        with _explained(self._file), suppress(dbos_error.DBOSNonExistentWorkflowsError):
+        with _explained(self._file), suppress(dbos_error.DBOSNonExistentWorkflowError):
             await DBOS.update_workflow_attributes_async(job, attributes)
 
     async def put_back(self, job: str) -> None:
