@@ -120,7 +120,9 @@ def _labelled_rows(text: str, separator: str) -> int:
         sample = list(islice(_records(text, separator), _SAMPLE))
     except ArbiterError:
         return 0
-    return sum(len(cells) > 1 and any(map(is_label, cells)) for _, cells in sample)
+    return sum(
+        _is_header(cells) or (len(cells) > 1 and any(map(is_label, cells))) for _, cells in sample
+    )
 
 
 def _records(text: str, separator: str) -> Iterator[_Record]:

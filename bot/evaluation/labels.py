@@ -19,7 +19,7 @@ def truth_of(label: str) -> bool | None:
 def readings_of(label: str, language: Language = "en") -> tuple[Number, ...]:
     """A number, or two where its spelling allows both: "2,125" beside a Russian problem."""
     numbers = find_numbers(label, language) if len(label) <= _LONGEST else ()
-    if len(numbers) != 1 or any(map(str.isalpha, label[: numbers[0].start])):
+    if len(numbers) != 1 or label[: numbers[0].start].strip(" =≈~"):
         return ()
     (number,) = numbers
     if number.other_reading is None:

@@ -16,7 +16,7 @@ from engine.evidence.links import links_in
 from engine.intake.language import detect_language
 from engine.notice import ArbiterError
 from engine.options import Profile
-from engine.request import MAX_FILE_BYTES, MAX_TEXT, File, Request, enforce_limits
+from engine.request import MAX_FILE_BYTES, MAX_TEXT, File, Language, Request, enforce_limits
 
 STDIN = "-"
 
@@ -37,14 +37,17 @@ def read_request(
     piped = not (words or sources or sys.stdin is None or sys.stdin.isatty())
     text = typed_text([STDIN] if piped else words)
     answers = [checked(answer) for answer in answers]
-    default = "ru" if screen.t.language == "ru" else "en"
-    language = detect_language(" ".join((text, *answers))[:MAX_TEXT], default)
+    default: Language = "ru" if screen.t.language == "ru" else "en"
+    language = detect_language(
+        text[:MAX_TEXT], detect_language(" ".join(answers)[:MAX_TEXT], default)
+    )
     screen.speak(language)
     read = [_source(source) for source in sources]
     request = Request(
         text=text,
         answers=tuple(answers),
         as_calculation=as_calculation,
+        language=language if text else None,  # a recording has a language of its own
         links=tuple(each for each in read if isinstance(each, str)),
         files=tuple(each for each in read if isinstance(each, File)),
     )

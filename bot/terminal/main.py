@@ -1,5 +1,6 @@
 """The `arbiter` program: whatever a person can mend ends as one line and an exit code."""
 
+import gc
 import logging
 import os
 import sys
@@ -18,6 +19,9 @@ FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
 def main() -> NoReturn:
+    # Start-up is mostly imports: spare them a search for plugins and most garbage collections.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    gc.set_threshold(20_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)

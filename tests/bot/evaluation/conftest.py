@@ -1,0 +1,3 @@
+from tests.bot.terminal.cli import arbiter, models
+
+__all__ = ["arbiter", "models"]
