@@ -35,7 +35,10 @@ _MARK = rf"(?:{_NOUN} ?[#№]?|[#№]) ?"
 _ID = rf"(?:{_MARK})?\d{{1,4}}"
 _IDS = rf"(?P<ids>{_ID}(?:(?:, ?| and | и |, and | ){_ID}){{0,40}})"
 _PLEASE = r"(?:(?:please|пожалуйста),? )?"
-_REMOVE = r"(?:strike(?: out)?|remove|delete|drop|убери(?:те)?|убрать|удали(?:те|ть)?|вычеркн(?:и|ите|уть))"
+_REMOVE = (
+    r"(?:strike(?: out)?|remove|delete|drop"
+    r"|убери(?:те)?|убрать|удали(?:те|ть)?|вычеркн(?:и|ите|уть))"
+)
 _WRONG = (
     r"(?:(?:is|are) (?:wrong|false|incorrect|untrue|not true|outdated|irrelevant)|wrong"
     r"|(?:[—–-] )?(?:это )?(?:не ?вер(?:ен|но|ны|ный)|неправда|ошибочен|ошибка|устарел))"

@@ -123,8 +123,7 @@ class Reader:
         if len(reference) == 2:
             source = cite(self.passages, reference[0].strip("[]()\"' "), reference[1])
         text = self._tidy(text)
-        says_something = " " in plain(text) and (source or plain(text) != plain(self.subject))
-        return Point(_STANCES[key], text, source) if says_something else None
+        return Point(_STANCES[key], text, source) if " " in plain(text) else None
 
     def _claims(self, lines: Sequence[str]) -> tuple[str, ...]:
         """A retelling with a number that the person never wrote is not their claim."""

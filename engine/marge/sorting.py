@@ -13,6 +13,7 @@ LONG_POST = 600  # characters; a longer text is boiled down to its claim before 
 SOURCE_HELPS = ("private_data", "too_recent")
 
 _ITEM = re.compile(r"(?:^|(?<=\s))(\d{1,2})[.)]\s")
+_NEGATION = re.compile(r"\b(?:no|not|never|cannot|не|нет|нельзя)\b|n['’]t\b", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+")
 
 
@@ -37,6 +38,13 @@ def several_claims(opinions: Sequence[Opinion]) -> tuple[str, ...]:
 
 def restated(opinions: Sequence[Opinion]) -> str:
     return next((opinion.claims[0] for opinion in opinions if len(opinion.claims) == 1), "")
+
+
+def as_statement(question: str, opinions: Sequence[Opinion]) -> str:
+    """What a yes/no question was taken to claim. A model's own "no" must not stand in for it."""
+    claim = restated(opinions) if "?" in question else ""
+    is_faithful = bool(_NEGATION.search(claim)) == bool(_NEGATION.search(question))
+    return claim if is_faithful and claim != question else ""
 
 
 def find_obstacle(opinions: Sequence[Opinion]) -> Obstacle | None:

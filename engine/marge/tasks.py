@@ -10,6 +10,7 @@ _PACKAGE = "engine.marge"
 _LANGUAGES = {"en": "English", "ru": "Russian"}
 
 # The examples are there for small models, which follow a pattern better than an instruction.
+# VERDICT comes last: scoring need not wait for it, and it tells a small model where to stop.
 ARGUE = Task(
     _PACKAGE,
     "argue",
@@ -17,10 +18,17 @@ ARGUE = Task(
     examples=(
         (
             {"language": "English", "claim": "Bats are blind"},
-            "KIND: fact\nROLE: zoologist\nVERDICT: false\n"
+            "KIND: fact\nROLE: zoologist\n"
             "AGAINST: Every bat species has working eyes.\n"
             "AGAINST: Fruit bats find their food by sight.\n"
-            "ASSUMES: Blind means unable to see | Studies of bat vision",
+            "ASSUMES: Blind means unable to see | Studies of bat vision\nVERDICT: false",
+        ),
+        (
+            {"language": "English", "claim": "Ice floats on water"},
+            "KIND: fact\nROLE: physicist\n"
+            "FOR: Ice is less dense than liquid water.\n"
+            "FOR: Lakes freeze from the top down.\n"
+            "ASSUMES: The water is fresh | A glass of iced water\nVERDICT: true",
         ),
     ),
 )

@@ -97,10 +97,9 @@ def _with_search(panel: Panel, searched: Panel) -> Panel:
 
 def _unweighed(hearing: Hearing, panel: Panel) -> ClaimVerdict:
     opinions = [opinion for _, opinion in panel]
-    claim = sorting.restated(opinions) if "?" in hearing.claim else ""
     return ClaimVerdict(
         text=hearing.claim,
-        claim="" if claim == hearing.claim else claim,
+        claim=sorting.as_statement(hearing.claim, opinions),
         language=hearing.run.language,
         options=hearing.run.options,
         outcome="disputed",

@@ -39,9 +39,7 @@ def main(path):
             kind = {"true": "firm", "false": "firm", "disputed": "disputed"}.get(outcome, "leans")
             wrong = (strength > 0.5) != question["label"]
             tally.update([kind, "all", *([f"{kind} wrong", "all wrong"] if wrong else [])])
-    print(
-        f"{tally['all']} trees; always answering is wrong on {tally['all wrong'] / tally['all']:.2%}"
-    )
+    print(f"{tally['all']} trees; always answering, wrong: {tally['all wrong'] / tally['all']:.2%}")
     print(f"disputed: {tally['disputed'] / tally['all']:.2%} of all")
     for kind in ("firm", "leans"):
         wrong = tally[f"{kind} wrong"]

@@ -41,7 +41,7 @@ def test_anything_else_is_not_a_score(reply):
     [
         "FOR: Fees went up.\nAGAINST: Fees went down.",
         "Sure!\n\n1. **For:** Fees went up.\n2. **Against**: Fees went down.\nHope this helps.",
-        "### Arguments for\n- Fees went up.\n\n**Against:**\n* Fees went down.\nNotes:\n- Be careful now",
+        "## Arguments for\n- Fees went up.\n\n**Against:**\n* Fees went down.\nNotes:\n- Be wary",
         "ЗА: Fees went up.\nПротив — Fees went down.",
         "FOR (strong): Fees went up.\nFOR: fees went up\nFOR: none\nCon 1: Fees went down.",
         "For example, this is prose.\nFOR:\nFees went up.\nAgainst the claim: Fees went down.",

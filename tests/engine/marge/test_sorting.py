@@ -60,6 +60,12 @@ async def test_a_yes_no_question_is_restated_and_its_field_marked(fake, check):
     assert verdict.field == "medical"
 
 
+async def test_a_restatement_that_answers_the_question_is_not_shown_as_the_claim(fake, check):
+    head = "CLAIM: Antibiotics don't cure colds\n"
+    fake.script("argue", lambda call: head + opinion(call, believes=False))
+    assert (await check(TEXTS[6])).claim == ""
+
+
 async def test_a_numbered_list_gets_a_verdict_for_each_claim(fake, check):
     fake.script("argue", lambda call: opinion(call, believes="FBS" not in call.data["claim"]))
     heard = []

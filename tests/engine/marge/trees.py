@@ -8,8 +8,8 @@ from engine.options import Options
 
 def entry(id_, stance, score, models="a", parent=None):
     """`models` is a string of one-letter names."""
-    text = f"Argument {id_}"
-    return dict(id=id_, parent=parent, stance=stance, text=text, models=list(models), score=score)
+    place = {"id": id_, "parent": parent, "stance": stance}
+    return {**place, "text": f"Argument {id_}", "models": list(models), "score": score}
 
 
 def flat(*rows):

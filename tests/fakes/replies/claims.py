@@ -71,9 +71,9 @@ def opinion(call, believes=True, kind="fact"):
         [
             f"KIND: {kind}",
             f"ROLE: {words['roles'][seat % 3]}",
-            f"VERDICT: {'true' if believes else 'false'}",
             *lines[: call.data["breadth"]],
             f"ASSUMES: {words['assumes']}",
+            f"VERDICT: {'true' if believes else 'false'}",
         ]
     )
 
