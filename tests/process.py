@@ -37,6 +37,7 @@ class Process:
     """`async with Process("serve", folder, **settings)` is ready on entry and dead on exit."""
 
     def __init__(self, command, data_dir, **settings):
+        self.program = ARBITER
         self.arguments = command.split()
         self.data_dir = Path(data_dir)
         self.settings = {"data_dir": data_dir, "health_port": unused_port(), **settings}
@@ -65,7 +66,7 @@ class Process:
     async def spawn(self):
         self.data_dir.parent.mkdir(parents=True, exist_ok=True)
         self._child = await asyncio.create_subprocess_exec(
-            ARBITER,
+            self.program,
             *self.arguments,
             env=_environment(self.settings),
             cwd=self.data_dir.parent,  # away from a developer's .env
