@@ -17,7 +17,7 @@ PROBLEM_NAMES = ("problem", "задача", "условие", "расчет")
 # In order of preference, where a file has several.
 _TEXT_NAMES = (*CLAIM_NAMES, *PROBLEM_NAMES, "question", "вопрос", "text", "текст", "input")
 _LABEL_NAMES = (
-    *("label", "метка", "target", "gold", "truth", "expected", "expect", "эталон", "right"),
+    *("label", "метка", "target", "gold", "truth", "right", "expected", "expect", "эталон"),
     *("correct", "правильный", "верный", "answer", "ответ", "verdict", "вердикт", "true"),
     *("верно", "истина", "правда", "result", "результат"),
 )

@@ -21,7 +21,7 @@ from storage import migrations
 from storage.database import open_store
 from storage.journal import Notes
 
-RESULTS_FILE = "eval.sqlite3"
+RESULTS_FILE = "evaluation.sqlite3"
 
 _SIDE_BY_SIDE = 4
 _CALLS_OF_ONE_CHECK = 16

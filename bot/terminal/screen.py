@@ -54,12 +54,11 @@ class Screen:
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         """Figures under their headings, each row named by its first cell."""
-        from rich.box import SIMPLE_HEAD
         from rich.console import Console
         from rich.table import Column, Table
 
         figures = (Column(heading, justify="right", overflow="fold") for heading in header[1:])
-        table = Table(header[0], *figures, box=SIMPLE_HEAD, collapse_padding=True)
+        table = Table(Column(header[0], no_wrap=True), *figures, box=None, padding=(0, 0, 0, 1))
         for row in rows:
             table.add_row(*row)
         width = None if sys.stdout.isatty() else 120

@@ -10,7 +10,8 @@ import pytest
 
 from tests.engine.engines import CLAIM
 from tests.fakes.faults import Fault
-from tests.process import ARBITER, PATIENCE
+from tests.fakes.slack import FakeSlack
+from tests.process import ARBITER, PATIENCE, Process, settings_for
 
 _ENDLESS_THREAD = """
 import threading
@@ -79,6 +80,16 @@ async def test_sigterm_closes_a_service_and_outlasts_a_stuck_thread():
     assert await child.stdout.readline() == b"ready\n"
     child.terminate()
     assert await ended(child) == (0, "closed\n", "")
+
+
+async def test_serve_tells_the_operator_what_to_do_next(models, tmp_path, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "en")
+    async with (
+        FakeSlack() as slack,
+        Process("serve", tmp_path / "data", **settings_for(models.url, slack)) as process,
+    ):
+        assert await process.stop() == 0
+    assert "arbiter invite" in process.output
 
 
 async def test_help_follows_the_locale():

@@ -63,13 +63,13 @@ async def test_dry_run_reads_the_samples_and_asks_no_model(arbiter, models):
 
 
 async def test_dry_run_shows_slips_and_never_an_exponent(arbiter):
-    asked = ("calc", "19% of 2 млн or 0.00000001?", "--answer", "30 * 50000 = 2 млн", "--dry-run")
+    asked = ("calc", "19% of 2 млн or 0.00000001?", "--answer", "30 * 20000 = 2 млн", "--dry-run")
     read = (await arbiter(*asked, "--json")).json
     numbers = [(each["value"], each["unit"]) for each in read["numbers"]]
     assert numbers == [("19", "%"), ("2000000", ""), ("0.00000001", "")]
     (slip,) = read["answers"][0]["slips"]
-    assert (slip["stated"], slip["actual"]) == ("2000000", "1500000")
-    assert "1500000" in (await arbiter(*asked)).out
+    assert (slip["stated"], slip["actual"]) == ("2000000", "600000")
+    assert "600000" in (await arbiter(*asked)).out
 
 
 async def test_calc_forces_a_calculation_and_profile_is_used(arbiter):
