@@ -25,14 +25,16 @@ async def open_library(
     store = VectorStore(settings.data_dir / "vectors", MODEL)
     await asyncio.to_thread(store.prune)
     web = Web(settings.source_hosts)
-    reader = Reader(web, Parser(), transcriber)
+    parser = Parser()
     services: list[SearchService] = []
     # Search sends the claim outside, so no chat's options can switch it on against the owner.
     if settings.search:
         if settings.searxng_url:
-            services.append(Searxng(settings.searxng_url, reader))
+            # With no transcriber: a podcast among the results is not worth paying for.
+            services.append(Searxng(settings.searxng_url, Reader(web, parser)))
         services.append(Wikipedia(settings.wikipedia_url, web))
     try:
-        yield Library(reader, Picker(Meaning(embedder, store) if embedder else None), services)
+        picker = Picker(Meaning(embedder, store) if embedder else None)
+        yield Library(Reader(web, parser, transcriber), picker, services)
     finally:
         await web.close()

@@ -57,7 +57,6 @@ def _whitened_cosines(
     centred -= centred[:-1].mean(axis=0)
     variances, axes = np.linalg.eigh(centred[:-1].T @ centred[:-1])
     white = centred @ (axes / np.sqrt(variances + variances.mean() + 1e-6))
-    cosines: NDArray[np.float32] = (
-        white[:-1] @ white[-1] / (np.linalg.norm(white[:-1], axis=1) + 1e-6)
-    )
+    lengths = np.sqrt(np.einsum("ij,ij->i", white, white)) + 1e-6
+    cosines: NDArray[np.float32] = (white @ white[-1] / lengths / lengths[-1])[:-1]
     return cosines

@@ -6,7 +6,6 @@ python -m tests.bench.passages [--pages 100] [--filler FILE] [--words-only] [--t
 import argparse
 import asyncio
 import resource
-import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -20,8 +19,12 @@ from tests.engine.evidence.files import pages_of, pdf
 
 
 async def timed(work):
-    started = time.perf_counter()
-    return await work, time.perf_counter() - started
+    started, spent = time.perf_counter(), time.process_time()
+    result = await work
+    return (
+        result,
+        f"{time.perf_counter() - started:.2f} s (CPU {time.process_time() - spent:.2f} s)",
+    )
 
 
 async def measure(settings, embedder, language, arguments):
@@ -34,9 +37,9 @@ async def measure(settings, embedder, language, arguments):
 
     async with open_library(settings, embedder, None) as library:
         _, first = await pick(library, CASES[0]["restated"][language])
-        further = [(await pick(library, case["restated"][language]))[1] for case in CASES[1:6]]
-        print(f"{language}, {len(pages)} pages: first claim {first:.1f} s, ", end="")
-        print(f"a further one {statistics.median(further):.2f} s", flush=True)
+        _, further = await pick(library, CASES[1]["restated"][language])
+        print(f"{language}, {len(pages)} pages: first claim {first}, ", end="")
+        print(f"a further one {further}", flush=True)
         for kind in () if arguments.timing_only else ("restated", "implied"):
             for asked_in in ("en", "ru"):
                 hits = 0
@@ -46,14 +49,14 @@ async def measure(settings, embedder, language, arguments):
                 print(f"  {kind} claims in {asked_in}: {hits} of {len(CASES)}", flush=True)
     async with open_library(settings, embedder, None) as library:
         _, again = await pick(library, CASES[1]["restated"][language])
-        print(f"  with only the vectors on disk: {again:.2f} s", flush=True)
+        print(f"  with only the vectors on disk: {again}", flush=True)
 
 
 async def main(arguments):
     embedder = None if arguments.words_only else SentenceEmbedder()
     if embedder:
         _, loading = await timed(embedder.embed(["warm"]))
-        print(f"loading the embedding model: {loading:.1f} s")
+        print(f"loading the embedding model: {loading}")
     with tempfile.TemporaryDirectory() as folder:
         for language in arguments.languages:
             await measure(Settings(data_dir=folder), embedder, language, arguments)

@@ -17,9 +17,11 @@ def settings(site, search=True):
 
 
 @pytest.fixture
-async def library(site):
+async def library(site, monkeypatch):
+    """With deadlines that a busy machine cannot miss."""
+    monkeypatch.setattr("engine.evidence.search.PAGE_SECONDS", 120)
     async with open_library(settings(site), None, None) as opened:
-        yield opened
+        yield replace(opened, search_seconds=120)
 
 
 async def test_nothing_leaves_until_the_owner_switches_search_on(site):
@@ -69,10 +71,17 @@ async def test_a_claim_cannot_steer_the_search_engine_or_leak_a_link(library, si
         assert not any(sign in query for sign in ("!", ":", "secret"))
 
 
-@pytest.mark.parametrize("body", ["<html>busy</html>", "[]", '{"results": 3}', None])
-async def test_a_service_that_fails_or_hangs_costs_only_its_own_results(library, site, body):
+@pytest.mark.parametrize("body", ["<html>busy</html>", "[]", '{"results": 3}'])
+async def test_a_service_that_fails_costs_only_its_own_results(library, site, body):
     site.articles = {"Great Wall": DENIAL}
-    site.serve("/search", body) if body else site.silent("/search")
-    evidence = await replace(library, search_seconds=1).search(CLAIM, "en")
+    site.serve("/search", body)
+    evidence = await library.search(CLAIM, "en")
     assert [passage.text for passage in evidence.passages] == [DENIAL]
     assert evidence.notes[-1].problem.values == {"name": "SearXNG"}
+
+
+async def test_silent_services_are_left_at_the_deadline(library, site):
+    site.silent("/search")
+    site.silent("/w/api.php")
+    evidence = await replace(library, search_seconds=0.05).search(CLAIM, "en")
+    assert [note.problem.key for note in evidence.notes] == ["source.no_search"] * 2
