@@ -63,7 +63,13 @@ async def test_dry_run_reads_the_samples_and_asks_no_model(arbiter, models):
 
 
 async def test_dry_run_shows_slips_and_never_an_exponent(arbiter):
-    asked = ("calc", "19% of 2 млн or 0.00000001?", "--answer", "30 * 20000 = 2 млн", "--dry-run")
+    asked = (
+        "calc",
+        "19% of 2 млн, less 0.00000001?",
+        "--answer",
+        "30 * 20000 = 2 млн",
+        "--dry-run",
+    )
     read = (await arbiter(*asked, "--json")).json
     numbers = [(each["value"], each["unit"]) for each in read["numbers"]]
     assert numbers == [("19", "%"), ("2000000", ""), ("0.00000001", "")]
