@@ -7,6 +7,7 @@ from functools import cached_property
 
 from engine.evidence.quotes import cite
 from engine.evidence.types import Citation, Passage
+from engine.marge.tasks import ARGUE, EXAMINE
 from engine.marge.verdict import Field, Reason, Stance
 from engine.marge.wording import link_words, numbers_in, plain, sentence_key, tidy
 from engine.models.ask import UnreadableError
@@ -29,6 +30,8 @@ _REASONS: dict[str, Reason] = {
 _FIELDS: dict[str, Field] = {"medical": "medical", "legal": "legal", "tax": "tax"}
 _KEYS = {*_STANCES, "kind", "field", "claim", "next", "role", "verdict", "assumes"}
 _BLANK = {"", "none", "n a", "na", "omit", "нет"}
+
+_EXAMPLES = plain(" ".join(reply for _, reply in (*ARGUE.examples, *EXAMINE.examples)))
 
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
 _KEYED = re.compile(
@@ -137,7 +140,15 @@ class Reader:
 
     def _tidy(self, text: str) -> str:
         line = tidy(text, self._links)
-        return "" if plain(line) in _BLANK else line
+        return "" if plain(line) in _BLANK or self._is_parroted(plain(line)) else line
+
+    def _is_parroted(self, words: str) -> bool:
+        """A small model may copy a sentence from the prompt's examples, whatever the subject."""
+        if words.count(" ") < 3 or words not in _EXAMPLES:
+            return False
+        return not {word for word in words.split() if len(word) > 3} & {
+            *plain(self.subject).split()
+        }
 
     @cached_property
     def _links(self) -> set[str]:

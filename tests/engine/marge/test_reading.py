@@ -69,6 +69,13 @@ def test_a_reply_with_no_argument_needs_a_reason():
         READER.opinion("KIND: fact\nVERDICT: true")
 
 
+def test_a_sentence_copied_from_the_prompts_examples_counts_only_on_their_subject():
+    reply = "AGAINST: Fruit bats find their food by sight."
+    assert Reader("Bats cannot see", breadth=3).points(reply)
+    with pytest.raises(UnreadableError):
+        READER.points(reply)
+
+
 def test_only_links_that_were_given_survive():
     [point] = READER.points(
         "FOR: See [a study](https://made.up/x), www.made.up made.up/y https://shop.example/fe "
