@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -171,7 +172,11 @@ class Checks:
         return await asyncio.to_thread(order.model_dump_json)
 
     async def _deliver(self, job: Job, ticket: Ticket, message: str | None) -> None:
-        card = await _persistently(partial(self._store.read, answer.answer_card, job, ticket))
+        try:
+            card = await _persistently(partial(self._store.read, answer.answer_card, job, ticket))
+        except Exception as error:  # a card that cannot be worded must not end in silence
+            job = replace(job, verdict=None, failure=for_chat(error).model_dump_json())
+            card = await self._store.read(answer.answer_card, job, ticket)
         delivered = None
         if card:
             try:
