@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from engine.marge.decide import overall
+from engine.marge.labels import NEUTRAL
 from engine.marge.score import attempt
 from engine.marge.sorting import numbered_claims
 from engine.marge.trial import try_claim
@@ -94,8 +95,12 @@ def _shared_progress(report: Report, parts: int) -> list[Report]:
 
 
 def _numbered(verdict: ClaimVerdict, numbers: Iterator[int]) -> ClaimVerdict:
-    """Give the arguments the ids that people see: 1 for the weightiest, and so on."""
-    ids = {argument.id: str(next(numbers)) for argument in verdict.arguments}
+    """Give the ids that people see: the stronger side by rank, the other side, then the rest."""
+    stronger = "for" if verdict.strength >= NEUTRAL else "against"
+    in_order = sorted(
+        verdict.arguments, key=lambda each: (each.parent is not None, each.stance != stronger)
+    )
+    ids = {argument.id: str(next(numbers)) for argument in in_order}
     for argument in verdict.arguments:
         argument.id = ids[argument.id]
         argument.parent = argument.parent and ids[argument.parent]

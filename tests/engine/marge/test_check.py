@@ -20,7 +20,9 @@ def tasks(fake):
 async def test_a_panel_that_agrees_gives_a_firm_verdict_at_depth_one(fake, check):
     verdict = await check()
     assert (verdict.outcome, verdict.agreeing, verdict.models) == ("true", 3, ["a", "b", "c"])
-    assert [argument.id for argument in verdict.arguments] == [str(n) for n in range(1, 10)]
+    by_number = sorted(verdict.arguments, key=lambda argument: argument.id)
+    assert "".join(argument.id for argument in by_number) == "123456789"
+    assert [argument.stance for argument in by_number] == ["for"] * 6 + ["against"] * 3
     assert verdict.base_score == 0.8
     assert tasks(fake) == {"argue": 3, "estimate": 1, "score": 9}
 

@@ -73,7 +73,7 @@ async def test_a_numbered_list_gets_a_verdict_for_each_claim(fake, check):
     assert [part.outcome for part in verdict.parts] == ["true", "false", "true"]
     assert (verdict.parts[0].text, verdict.outcome) == ("самовыкупы безопасны", "disputed")
     ids = [argument.id for part in verdict.parts for argument in part.arguments]
-    assert ids == [str(number) for number in range(1, 28)]
+    assert sorted(map(int, ids)) == list(range(1, 28))
     assert (heard[-1].stage, heard[-1].done, heard[-1].total) == ("scoring", 27, 27)
 
 
