@@ -38,6 +38,9 @@ class Translator:
             raise KeyError(f"{self.language} has no text for {key}")
         return text.format_map(values)
 
+    def knows(self, key: str) -> bool:
+        return _catalogue(self.language, key.partition(".")[0]).gettext(key) != key
+
     def number(self, value: Decimal | int | float, pattern: str = "#,##0.##") -> str:
         from babel.numbers import format_decimal
 

@@ -1,56 +1,44 @@
 """Every setting, and how they are loaded."""
 
-import tomllib
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import (
-    Field,
-    NonNegativeInt,
-    PositiveInt,
-    SecretStr,
-    StringConstraints,
-    ValidationError,
-)
+from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr, ValidationError
+from pydantic_core import ErrorDetails
 from pydantic_settings import (
     BaseSettings,
-    NoDecode,
+    InitSettingsSource,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
-    TomlConfigSettingsSource,
 )
 
-from bot.settings.panel import Names, PanelSettings, split_at
+from bot.settings.files import ENCODING, ENV_FILE, PREFIX, read_toml, refuse_unknown_names, variable
+from bot.settings.panel import PanelSettings
+from bot.settings.values import AnyCase, ChatIds, Folder, Names, Phrases, Port, Url
 from engine.notice import ArbiterError
 from engine.options import Merge, Options, Profile
-
-Phrases = Annotated[tuple[str, ...], NoDecode, split_at(";")]
-ChatId = Annotated[str, StringConstraints(pattern=r"^(telegram:-?\d+|slack:\w+)$")]
-Url = Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]
-Port = Annotated[int, Field(ge=0, le=65535)]
+from locales.translator import Translator
 
 
 class Settings(PanelSettings):
     model_config = SettingsConfigDict(
-        env_prefix="ARBITER_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
+        env_prefix=PREFIX,
+        env_file=ENV_FILE,
+        env_file_encoding=ENCODING,
         env_ignore_empty=True,
-        toml_file="arbiter.toml",
         extra="ignore",
     )
 
-    data_dir: Path = Field(default_factory=lambda: user_data_path("arbiter"))
+    data_dir: Folder = Field(default_factory=lambda: user_data_path("arbiter"))
     retention_days: PositiveInt | None = None
 
     # The defaults of every chat; Options holds their ranges.
-    profile: Profile = "standard"
-    merge: Merge = "semantic"
+    profile: Annotated[Profile, AnyCase] = "standard"
+    merge: Annotated[Merge, AnyCase] = "semantic"
     depth: int | None = None
     breadth: int | None = None
     threshold: float | None = None
-    root: str | None = None
+    root: Annotated[str, AnyCase] | None = None
     agents: int | None = None
     rounds: int | None = None
     roles: Phrases = ()
@@ -62,7 +50,7 @@ class Settings(PanelSettings):
     wikipedia_url: Url = "https://{language}.wikipedia.org"
     source_hosts: Names = ()  # private hosts that links may lead to
 
-    allow: Annotated[tuple[ChatId, ...], NoDecode, split_at(",")] = ()
+    allow: ChatIds = ()
     daily_per_person: NonNegativeInt = 50
     daily_per_chat: NonNegativeInt = 200
     daily_total: NonNegativeInt = 1000
@@ -87,7 +75,7 @@ class Settings(PanelSettings):
     webhook_port: Port = 8080
     health_host: str = "127.0.0.1"
     health_port: Port = 9464
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
 
     @classmethod
     def settings_customise_sources(
@@ -98,7 +86,9 @@ class Settings(PanelSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, dotenv_settings, TomlConfigSettingsSource(settings_cls)
+        # The library's own TOML source refuses a file that starts with a byte order mark.
+        toml_settings = InitSettingsSource(settings_cls, read_toml())
+        return init_settings, env_settings, dotenv_settings, toml_settings
 
     def options(self) -> Options:
         return Options(**self.model_dump(include=set(Options.model_fields), exclude_none=True))
@@ -106,15 +96,24 @@ class Settings(PanelSettings):
 
 def load_settings(**overrides: Any) -> Settings:
     """Errors name the setting and never show its value, which may be a secret."""
+    refuse_unknown_names(Settings.model_fields)
     try:
         settings = Settings(**overrides)
         settings.options()
     except ValidationError as error:
-        first = error.errors()[0]
-        name = str(first["loc"][0]).upper() if first["loc"] else "*"
-        if not name.startswith(("ARBITER_", "OPENAI_")):
-            name = f"ARBITER_{name}"
-        raise ArbiterError("settings.invalid", name=name, reason=first["msg"]) from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise ArbiterError("settings.unreadable", reason=str(error)) from None
+        raise _complaint(error.errors()[0]) from None
     return settings
+
+
+def _complaint(error: ErrorDetails) -> ArbiterError:
+    field, *inner = map(str, error["loc"])
+    name = variable(field)
+    if field == "model" and inner:
+        name = " ".join((f'[model."{inner[0]}"]', *inner[1:]))
+    values = {key: str(value) for key, value in error.get("ctx", {}).items()}
+    if "expected" in values:
+        values["expected"] = values["expected"].replace(" or ", ", ").replace("'", "")
+    key = f"settings.wrong.{error['type']}"
+    if not Translator("en").knows(key):
+        key, values = "settings.invalid", {"reason": error["msg"]}
+    return ArbiterError(key, **values, name=name)

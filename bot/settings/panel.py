@@ -1,24 +1,12 @@
 """Which models sit on the panel, and how each is reached."""
 
 import hashlib
-import re
-from collections.abc import Callable
 from typing import Annotated, Any, Self
-from urllib.parse import urlsplit
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    Field,
-    NonNegativeInt,
-    PositiveInt,
-    SecretStr,
-    model_validator,
-)
-from pydantic_core import PydanticCustomError
+from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 from pydantic_settings import BaseSettings, NoDecode
 
+from bot.settings.values import Address, Key, ModelName, ModelNames, Money, Proxy, wrong
 from engine.models.endpoint import OPENAI_URL
 
 _DEFAULT_PANEL = ("gpt-6-luna", "gpt-5.6-luna", "gpt-5.4-mini")
@@ -27,69 +15,14 @@ _DEFAULT_VISION = "gpt-6-luna"
 _DEFAULT_TRANSCRIBER = "gpt-transcribe"
 
 
-def split_at(separator: str) -> BeforeValidator:
-    def split(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        return [part.strip() for part in value.split(separator) if part.strip()]
-
-    return BeforeValidator(split)
-
-
-def _wrong(reason: str) -> PydanticCustomError:
-    return PydanticCustomError("panel", "{reason}", {"reason": reason})
-
-
-def _address(url: str) -> str:
-    url = url.strip().rstrip("/").removesuffix("/chat/completions")
-    if not re.fullmatch(r"https?://[^\s@?#]+", url) or not _has_host(url):
-        raise _wrong("give an address like http://localhost:11434/v1, with no password or query")
-    return url
-
-
-def _has_host(url: str) -> bool:
-    try:
-        return bool(urlsplit(url).hostname) and urlsplit(url).port != 0
-    except ValueError:
-        return False
-
-
-def _secret(is_right: Callable[[str], object], reason: str) -> AfterValidator:
-    def check(secret: SecretStr) -> SecretStr:
-        if (value := secret.get_secret_value().strip()) and not is_right(value):
-            raise _wrong(reason)
-        return SecretStr(value)
-
-    return AfterValidator(check)
-
-
 def _tables(value: Any) -> Any:
-    if not isinstance(value, dict):
-        raise _wrong('name models in ARBITER_MODELS, and describe each under [model."NAME"]')
+    if not isinstance(value, dict) or not all(isinstance(each, dict) for each in value.values()):
+        raise wrong("tables")
     known = ModelSettings.model_fields
     for name, table in value.items():
-        if isinstance(table, dict) and (strays := table.keys() - known.keys()):
-            raise _wrong(
-                f"{name}.{min(strays)} is none of {', '.join(known)}; "
-                "a model's name with a dot in it goes in quotes"
-            )
+        if strays := table.keys() - known.keys():
+            raise wrong("table_line", line=f"{name}.{min(strays)}", known=", ".join(known))
     return value
-
-
-Names = Annotated[tuple[str, ...], NoDecode, split_at(",")]
-Address = Annotated[str, AfterValidator(_address)]
-Key = Annotated[
-    SecretStr,
-    _secret(re.compile("[!-~]+").fullmatch, "a key has only Latin letters, digits and signs"),
-]
-Proxy = Annotated[
-    SecretStr,
-    _secret(
-        lambda url: url.startswith(("http://", "https://")) and _has_host(url),
-        "give an HTTP proxy, like http://user:password@host:3128",
-    ),
-]
-Money = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class ModelSettings(BaseModel, frozen=True, extra="forbid"):
@@ -107,18 +40,18 @@ class ModelSettings(BaseModel, frozen=True, extra="forbid"):
     @model_validator(mode="after")
     def _has_both_prices(self) -> Self:
         if (self.input_price is None) != (self.output_price is None):
-            raise _wrong("give both input_price and output_price")
+            raise wrong("prices")
         return self
 
 
 class PanelSettings(BaseSettings):
     openai_api_key: Key | None = Field(None, validation_alias="openai_api_key")
     openai_base_url: Address = Field(OPENAI_URL, validation_alias="openai_base_url")
-    models: Names = ()
-    scorer: str | None = None
+    models: ModelNames = ()
+    scorer: ModelName | None = None
     local_model: str = ""
-    vision_model: str | None = None
-    transcription_model: str | None = None
+    vision_model: ModelName | None = None
+    transcription_model: ModelName | None = None
     model: Annotated[dict[str, ModelSettings], NoDecode, BeforeValidator(_tables)] = {}
     model_proxy: Proxy | None = None
     model_deadline: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None

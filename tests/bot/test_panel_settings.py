@@ -1,6 +1,9 @@
 from pathlib import Path
+from typing import get_args
 
 import pytest
+from openai.types import audio_model
+from openai.types.shared import chat_model
 
 from bot.settings.app import load_settings
 from bot.wiring import Seats
@@ -44,6 +47,17 @@ def test_a_key_alone_gives_three_models_and_a_separate_scorer(configured):
     assert len(settings.members) == 3
     assert settings.scorers[0] not in settings.members
     assert settings.key_of(settings.transcriber) == "sk-own"
+
+
+def test_the_default_models_are_current_in_the_sdk(configured):
+    settings = configured(OPENAI_API_KEY="sk-own")
+    for module, listed, names in [
+        (chat_model, chat_model.ChatModel, [*settings.scorers, settings.picture_reader]),
+        (audio_model, audio_model.AudioModel, [settings.transcriber]),
+    ]:
+        deprecated = Path(module.__file__).read_text().split("Deprecated values")[1]
+        current = [name for name in get_args(listed) if f'"{name}"' not in deprecated]
+        assert set(names) <= set(current)
 
 
 def test_a_key_is_read_from_the_env_file(configured):
