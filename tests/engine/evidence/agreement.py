@@ -4,6 +4,8 @@ import json
 import random
 from pathlib import Path
 
+from engine.evidence.quotes import cite
+
 PAGE_CHARACTERS = 2500
 
 _CASES = Path(__file__).parents[2] / "cases" / "passages.jsonl"
@@ -51,7 +53,7 @@ _PARTS = {
 
 
 def holds_clause(passages, case, language):
-    return any(case["clause"][language] in " ".join(p.text.split()) for p in passages)
+    return cite(passages, "", case["clause"][language]) is not None
 
 
 def agreement(language, pages, filler=None):
