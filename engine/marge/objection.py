@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from engine.marge import tasks
+from engine.marge.labels import answers_in
 from engine.marge.verdict import ClaimVerdict, Stance
 from engine.models.ask import UnreadableError, ask
 from engine.run import Run
@@ -67,8 +68,9 @@ _REWEIGHS = _forms(
 )
 _REBUTTALS = _forms(rf"(?P<ids>{_MARK}\d{{1,4}}) {_WRONG}{_BECAUSE}(?P<reason>[^#№?]+)")
 _ANSWER = re.compile(
-    r"none|strike #?(?P<struck>\d{1,4})|weight #?(?P<id>\d{1,4}) (?P<score>[01](?:\.\d+)?)"
-    r"|(?P<stance>for|against) (?:claim(?: (?P<part>\d))?|#?(?P<parent>\d{1,4}))"
+    r"none|strike (?P<struck>\d{1,4}(?:,? \d{1,4}){0,40})"
+    r"|weight (?P<id>\d{1,4}) (?P<score>[01](?:\.\d+)?)"
+    r"|(?P<stance>for|against) (?:claim(?: (?P<part>\d))?|(?:argument )?(?P<parent>\d{1,4}))"
 )
 
 
@@ -77,7 +79,7 @@ def read_plain(text: str) -> Objection | None:
     line = " ".join(text.split())
     for form in (*_STRIKES, *_REWEIGHS, *_REBUTTALS):
         if found := form.fullmatch(line):
-            ids = tuple(dict.fromkeys(re.findall(r"\d+", found["ids"])))
+            ids = _ids(found["ids"])
             if form in _STRIKES:
                 return Strike(ids)
             if form in _REBUTTALS:
@@ -97,13 +99,12 @@ async def read_by_model(verdict: ClaimVerdict, text: str, run: Run) -> Objection
     }
 
     def read(reply: str) -> Objection | None:
-        found = _ANSWER.fullmatch(
-            " ".join(reply.lower().replace(":", " ").split()).strip("*`\"'. ")
-        )
-        if not found:
+        answers = {" ".join(each.replace(":", " ").split()) for each in answers_in(reply)}
+        found, *others = [*filter(None, map(_ANSWER.fullmatch, answers))] or [None]
+        if not found or others:
             raise UnreadableError("reply with one line, in one of the listed forms")
         if found["struck"]:
-            return Strike((found["struck"],))
+            return Strike(_ids(found["struck"]))
         if found["id"]:
             return Reweigh(found["id"], float(found["score"]))
         if not found["stance"]:
@@ -112,3 +113,7 @@ async def read_by_model(verdict: ClaimVerdict, text: str, run: Run) -> Objection
         return Add(text, "for" if found["stance"] == "for" else "against", found["parent"], part)
 
     return await ask(run.scorer, tasks.CONTEST.call("contest/read", data), read)
+
+
+def _ids(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.findall(r"\d+", text)))

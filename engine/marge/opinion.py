@@ -1,44 +1,20 @@
-"""Read a generator's reply: keyed lines, however they are decorated."""
+"""Read a generator's reply into its arguments and its opinion of the claim."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.evidence.quotes import cite
 from engine.evidence.types import Citation, Passage
+from engine.marge.keyed import entries, field_of, kind_of, side_of
 from engine.marge.tasks import ARGUE, EXAMINE
 from engine.marge.verdict import Field, Reason, Stance
 from engine.marge.wording import link_words, numbers_in, plain, sentence_key, tidy
 from engine.models.ask import UnreadableError
 
-_STANCES: dict[str, Stance] = {
-    **dict.fromkeys(("for", "pro", "support", "supports", "за"), "for"),
-    **dict.fromkeys(("against", "con", "attack", "attacks", "против"), "against"),
-}
-_SIDES: dict[str, Stance] = {
-    **dict.fromkeys(("true", "yes", "верно", "правда", "да"), "for"),
-    **dict.fromkeys(("false", "no", "not true", "неверно", "ложь", "нет"), "against"),
-}
-_REASONS: dict[str, Reason] = {
-    "opinion": "opinion",
-    "question": "open_question",
-    "open": "open_question",
-    "private": "private_data",
-    "recent": "too_recent",
-}
-_FIELDS: dict[str, Field] = {"medical": "medical", "legal": "legal", "tax": "tax"}
-_KEYS = {*_STANCES, "kind", "field", "claim", "next", "role", "verdict", "assumes"}
 _BLANK = {"", "none", "n a", "na", "omit", "нет"}
 
 _EXAMPLES = plain(" ".join(reply for _, reply in (*ARGUE.examples, *EXAMINE.examples)))
-
-_BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
-_KEYED = re.compile(
-    r"[#*_`\s]{0,8}(?:(?:arguments?|аргументы?) )?([^\W\d_]+)"
-    r"(?: ?\d| the claim| \([^()]{1,20}\))?[*_` ]{0,4}(?::|[—–-] |$)(.*)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -76,7 +52,7 @@ class Reader:
 
     def point(self, line: str) -> Point | None:
         """One streamed line, where it is an argument by itself."""
-        return next(filter(None, (self._point(*entry) for entry in _entries(line))), None)
+        return next(filter(None, (self._point(*entry) for entry in entries(line))), None)
 
     def points(self, reply: str) -> tuple[Point, ...]:
         if found := self._points(reply):
@@ -84,12 +60,14 @@ class Reader:
         raise UnreadableError("write each argument on a line that starts with FOR: or AGAINST:")
 
     def opinion(self, reply: str) -> Opinion:
-        entries = list(_entries(reply))
-        said = dict(reversed(entries))
-        kind = plain(said.get("kind", "")).split()
-        reason = next((_REASONS[word] for word in kind[:2] if word in _REASONS), None)
-        claims = self._claims([text for key, text in entries if key == "claim"])
-        several = self.may_split and kind[:1] == ["several"] and len(claims) > 1
+        lines = self._entries(reply)
+        said = dict(reversed(lines))
+        kind, side = kind_of(said.get("kind", "")), side_of(said.get("verdict", ""))
+        if kind == "open_question" and side and plain(said["kind"]) in ("question", "вопрос"):
+            kind = "fact"  # a question that it could answer true or false was not an open one
+        reason = None if kind in ("fact", "forecast", "several") else kind
+        claims = self._claims([text for key, text in lines if key == "claim"])
+        several = self.may_split and kind == "several" and len(claims) > 1
         points = self._points(reply) if reason or several else self.points(reply)
         premise, _, settled_by = said.get("assumes", "").partition("|")
         return Opinion(
@@ -97,36 +75,41 @@ class Reader:
                 replace(
                     point,
                     premise=self._tidy(premise) if index == 0 else "",
-                    settled_by=self._tidy(settled_by),
+                    settled_by=self._tidy(settled_by) if point.stance == points[0].stance else "",
                 )
                 for index, point in enumerate(points)
             ),
             judged="verdict" in said or not points,
-            side=_SIDES.get(plain(re.split(r"[.,(]| [-—–] ", said.get("verdict", ""))[0])),
+            side=side,
             role=self._tidy(said.get("role", ""))[:60],
             reason=reason,
             next_step=self._tidy(said.get("next", "")),
-            forecast="forecast" in kind[:2],
-            field=_FIELDS.get(plain(said.get("field", "")).partition(" ")[0]),
+            forecast=kind == "forecast",
+            field=field_of(said.get("field", "")),
             claims=claims if several or len(claims) == 1 else (),
         )
 
+    def _entries(self, reply: str) -> list[tuple[str, str]]:
+        """Where the model repeats a person's text, the lines of that text are not its own."""
+        return list(entries(reply.replace(self.subject, " ".join(self.subject.split()))))
+
     def _points(self, reply: str) -> tuple[Point, ...]:
         found: dict[str, Point] = {}
-        for entry in _entries(reply):
+        for entry in self._entries(reply):
             if len(found) < self.breadth and (point := self._point(*entry)):
                 found.setdefault(sentence_key(point.text), point)
         return tuple(found.values())
 
     def _point(self, key: str, line: str) -> Point | None:
-        if key not in _STANCES:
+        if key not in ("for", "against"):
             return None
         text, *reference = (part.strip() for part in line.split("|" if self.passages else " | ", 2))
         source = None
         if len(reference) == 2:
             source = cite(self.passages, reference[0].strip("[]()\"' "), reference[1])
         text = self._tidy(text)
-        return Point(_STANCES[key], text, source) if " " in plain(text) else None
+        stance: Stance = "for" if key == "for" else "against"
+        return Point(stance, text, source) if " " in plain(text) else None
 
     def _claims(self, lines: Sequence[str]) -> tuple[str, ...]:
         """A retelling with a number that the person never wrote is not their claim."""
@@ -157,23 +140,3 @@ class Reader:
     @property
     def _given(self) -> str:
         return "\n".join([self.subject, *(f"{p.url or ''} {p.text}" for p in self.passages)])
-
-
-def _entries(reply: str) -> Iterator[tuple[str, str]]:
-    """Keys and their texts. A key with no text is a heading for the lines under it."""
-    heading = None
-    for raw in reply.splitlines():
-        line = raw.strip()
-        bullet = _BULLET.match(line)
-        line = line[bullet.end() :] if bullet else line
-        keyed = _KEYED.match(line)
-        if keyed and keyed[1].lower() in _KEYS:
-            key, text = keyed[1].lower(), keyed[2].strip("*_` ")
-            heading = None if text else key
-            if text:
-                yield key, text
-        elif line.rstrip("*_ ").endswith(":") or line.startswith("#"):
-            heading = None
-        elif heading and line:
-            yield heading, line
-            heading = heading if bullet else None

@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any, TypeVar
 
 from engine.marge import tasks
-from engine.marge.labels import read_choice, read_score
+from engine.marge.labels import read_choice, read_estimate, read_score
 from engine.marge.opinion import Point
 from engine.models.ask import ask
 from engine.models.base import Call, Model, ModelError
@@ -19,7 +19,7 @@ T = TypeVar("T")
 async def rate_statement(scorer: Model, statement: str, place: str, today: date) -> float:
     """The scorer's own estimate that a statement is true. Raises ModelError."""
     call = tasks.ESTIMATE.call(place, {"today": today.isoformat(), "statement": statement})
-    return await ask(scorer, call, read_score)
+    return await ask(scorer, call, read_estimate)
 
 
 def scoring_call(run: Run, place: str, parent: str, point: Point) -> Call:
@@ -57,7 +57,7 @@ class Scorer:
         self, claim: str, passages: Mapping[str, object]
     ) -> asyncio.Task[float | ModelError]:
         data = {**tasks.setting(self._run), **passages, "statement": claim}
-        return self._start(tasks.ESTIMATE.call(f"{self._place}/estimate", data), read_score)
+        return self._start(tasks.ESTIMATE.call(f"{self._place}/estimate", data), read_estimate)
 
     def score(self, parent: str, point: Point) -> asyncio.Task[float | ModelError]:
         place = self._place_of("score", parent, point.stance, point.text, repr(point.source))

@@ -144,7 +144,14 @@ async def test_clear_strikes_and_weights_ask_no_model(fake, verdict, run_with):
 
 @pytest.mark.parametrize(
     ("answer", "action", "subject"),
-    [("STRIKE 2", "struck", "2"), ("Weight #1 0.2", "reweighed", "1"), ("FOR 3", "added", "5")],
+    [
+        *(
+            ("STRIKE 2", "struck", "2"),
+            ("Weight #1 0.2", "reweighed", "1"),
+            ("FOR 3", "added", "5"),
+        ),
+        ("They object to it.\n**AGAINST: 2** - they give a reason against it", "added", "5"),
+    ],
 )
 async def test_other_replies_take_one_call(fake, verdict, run_with, asked, answer, action, subject):
     fake.script("contest", lambda _call: answer)
