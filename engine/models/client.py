@@ -6,7 +6,6 @@ import random
 import time
 from base64 import b64encode
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing
 from typing import TypeVar
 
 from engine.models.base import Call, ModelError, OnLine, Reply, estimate_tokens
@@ -122,26 +121,17 @@ class Client:
                 call.pulse.silent_since = None
 
     async def _post(self, body: dict[str, object], call: Call, stream: Stream) -> Stream:
-        import httpx2
-
-        async with self.endpoint.attempt() as sdk:
-            response = await sdk.post(
-                "/chat/completions",
-                content=json.dumps(body).encode(),
-                cast_to=httpx2.Response,
-                stream=True,
-            )
-            async with aclosing(response):
-                if "json" in response.headers.get("content-type", ""):
-                    stream.read(await response.aread())
-                else:
-                    async for data in response.aiter_bytes():
-                        if not data.startswith(b":"):  # a keep-alive is no progress
-                            call.pulse.beat()
-                        stream.feed(data)
-                        if self._longest_reply and stream.end_at_repetition():
-                            return stream
-                    stream.feed(b"\n")
+        async with self.endpoint.chat(json.dumps(body).encode()) as response:
+            if "json" in response.headers.get("content-type", ""):
+                stream.read(await response.aread())
+            else:
+                async for data in response.aiter_bytes():
+                    if not data.startswith(b":"):  # a keep-alive is no progress
+                        call.pulse.beat()
+                    stream.feed(data)
+                    if self._longest_reply and stream.end_at_repetition():
+                        return stream
+                stream.feed(b"\n")
         if stream.finish in (None, "error"):
             raise AttemptError("server_error")
         return stream

@@ -3,13 +3,14 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from engine.models.failures import AttemptError, refusal
 
 if TYPE_CHECKING:
+    from httpx2 import Response
     from openai import AsyncOpenAI
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -54,6 +55,26 @@ class Endpoint:
         except (openai.APIError, httpx2.HTTPError, aiohttp.ClientError):
             raise AttemptError("server_error") from None
 
+    @asynccontextmanager
+    async def chat(self, body: bytes) -> AsyncIterator["Response"]:
+        """An unread reply, straight from the SDK's transport.
+
+        Its `post` works out the address and headers anew each time, which doubles a call's cost.
+        """
+        async with self.attempt():
+            import httpx2
+
+            request = httpx2.Request("POST", self._chat_url, headers=self._headers, content=body)
+            try:
+                response = await self._http.send(request, stream=True)
+            except httpx2.RequestError:
+                raise AttemptError("unreachable") from None
+            async with aclosing(response):
+                if not response.is_success:
+                    await response.aread()
+                    raise refusal(response.status_code, response.text, response.headers)
+                yield response
+
     async def close(self) -> None:
         if self._sdk:
             await self._sdk.close()
@@ -65,19 +86,27 @@ class Endpoint:
         omit: Any = openai.omit
         withheld = () if self.is_openai else _headers_from_environment()
         key = self._key or "none"  # left empty, it would be filled with another server's key
-        return openai.AsyncOpenAI(
+        self._http = openai.DefaultAioHttpClient(
+            proxy=self._proxy,
+            trust_env=False,
+            follow_redirects=False,
+            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+            limits=httpx2.Limits(max_connections=0),  # no bound: Slots keeps it
+        )
+        sdk = openai.AsyncOpenAI(
             base_url=self.url,
             api_key=key,
             default_headers={**dict.fromkeys(withheld, omit), "Authorization": f"Bearer {key}"},
             max_retries=0,
-            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-            http_client=openai.DefaultAioHttpClient(
-                proxy=self._proxy,
-                trust_env=False,
-                follow_redirects=False,
-                limits=httpx2.Limits(max_connections=0),  # no bound: Slots keeps it
-            ),
+            http_client=self._http,
         )
+        self._chat_url = sdk.base_url.join("chat/completions")
+        self._headers = httpx2.Headers(self._http.headers)
+        for name, value in sdk.default_headers.items():
+            if isinstance(value, str):
+                self._headers[name] = value
+        self._headers["Authorization"] = f"Bearer {key}"
+        return sdk
 
 
 def _headers_from_environment() -> list[str]:
