@@ -118,6 +118,8 @@ async def _checking(settings: Settings, announce: Announce) -> AsyncIterator[Que
         open_worker(settings, engine, journal) as queue,
         Tasks() as tasks,
     ):
+        if engine.embedder and settings.options().merges_paraphrases:
+            engine.embedder.warm()  # or the first claim waits seconds for it
 
         async def keep_house() -> None:
             now = time.time()

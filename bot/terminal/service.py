@@ -1,5 +1,6 @@
 """`serve` and `worker`: run until told to stop, and then stop in time."""
 
+import gc
 import os
 import signal
 import threading
@@ -35,6 +36,7 @@ async def _stopping_in_time(running: AbstractAsyncContextManager[None]) -> Async
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _start_countdown)
     async with running:
+        gc.freeze()  # or each full collection stops every chat to walk the libraries' objects
         yield
 
 

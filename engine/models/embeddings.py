@@ -1,6 +1,7 @@
 """Sentence embeddings from a local model, kept off the event loop."""
 
 import asyncio
+import gc
 import logging
 import threading
 from collections import deque
@@ -46,6 +47,7 @@ def load_encoder(name: str = MODEL) -> Encode:
         model = SentenceTransformer(name, local_files_only=True)
     except OSError:
         model = SentenceTransformer(name)
+    gc.freeze()  # or each full collection stops the event loop to walk torch's objects
     return lambda texts: np.asarray(
         model.encode(texts, batch_size=SLICE, normalize_embeddings=True, show_progress_bar=False),
         dtype=np.float32,
