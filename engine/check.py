@@ -91,7 +91,7 @@ class Engine:
             vision = bench.model(self.vision) if self.vision else None
             evidence = await self.library.gather(request, vision)
         request, evidence = settle_question(request, evidence)
-        intake = read(request)
+        intake = await asyncio.to_thread(read, request)
         run = replace(self._run(bench, request.options, intake.language, hooks), evidence=evidence)
         try:
             if intake.kind == "unclear" or intake.run_on:

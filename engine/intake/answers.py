@@ -14,8 +14,8 @@ from engine.intake.types import Number
 _MAX_LISTINGS = 8
 _UNIT_AND_REMARK = r"\.?(?: ?/?[^\W\d]{1,12}\.?){0,2}?(?: \([^()\d]{1,30}\))?"
 _OR = re.compile(
-    rf"{_UNIT_AND_REMARK},? (?:vs\.?|versus|or|или|либо|против)"
-    r" (?:(?:is it|вс[её] же|вс[её]-таки|about|около) )?[~≈]?",
+    rf"{_UNIT_AND_REMARK},? (?:vs?\.?|versus|or|или|либо|против)"
+    r" (?:(?:is it|вс[её] же|вс[её]-таки|about|около|на|в|за|by) )?[~≈]?",
     re.IGNORECASE,
 )
 _COMMA = re.compile(r"(?:[,;]| /) [~≈]?")
@@ -30,15 +30,17 @@ class Found(NamedTuple):
     items: Sequence[Item] = ()
     hidden: tuple[int, int] | None = None  # the stretch of the text that the problem must lose
     unsure: bool = False
+    guessed: bool = False  # the items look like answers, and may yet be inputs
 
 
 def find_answers(text: str, numbers: Sequence[Number], tokens: Sequence[Token]) -> Found:
     unsure = False
     for listing in islice(listings(text), _MAX_LISTINGS):
         role = role_of(listing, text, numbers)
-        if role == "answers":
+        if role in ("answers", "likely"):
             start, end = listing.items[0].start, listing.items[-1].end
-            return Found(listing.items, (start, len(text) if _only_appeals(text[end:]) else end))
+            hidden = start, len(text) if _only_appeals(text[end:]) else end
+            return Found(listing.items, hidden, guessed=role == "likely")
         unsure |= role == "unsure"
     return _alternatives(text, numbers) or _lone_equation(text, tokens) or Found(unsure=unsure)
 

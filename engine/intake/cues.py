@@ -54,6 +54,11 @@ CHOICE = _any_of(
     r"выгодн\w+|лучше|дешевле|дороже|больше|меньше|выбрать|брать|взять|better|cheaper|bigger"
     r"|larger|more|choose|pick|should|significant\w*"
 )
+WHICH_IS_BETTER = _any_of(
+    r"(?:что|где|кто|как(?:ой|ая|ое))(?: \w+){0,3} (?:выгодн\w+|лучше|дешевле|дороже|выбрать)",
+    r"(?:which|what)(?:'s)?(?: \w+){0,3} (?:better|cheaper|cheapest|best|costs? (?:less|more))",
+)
+SHARED_OUT = _any_of(r"кажд\w+|поровну|раздел\w+|подел\w+|средн\w+|each|split|owes?|average")
 CONDITION = _any_of(r"если|при|когда|через|за|по|if|when|at|after|for|with|assuming|in")
 
 _FOLLOWS = (
@@ -86,6 +91,10 @@ OPINION = _any_of(
     r"|calculated|my answer",
 )
 
+LOSS = _any_of(r"убыт\w+|в минусе?|потер[яеи]\w*|теряем", r"loss|loses?|lost|in the red")
+FALL = _any_of(LOSS.pattern, r"падени\w|снижени\w|дефицит", r"drop|fall|decline|decrease|shortfall")
+GAIN = _any_of(r"прибыл\w+|чист\w+|маржа|заработ\w+", r"profit|net|margin|gain|earnings")
+
 INPUT_NAME = _any_of(
     r"(?:цен|ставк|скидк|доставк|аренд|реклам|упаковк|логистик|выручк|закупк|зарплат|наценк|сумм"
     r"|при[её]мк|площад)[аыиуеь]",
@@ -103,16 +112,17 @@ INPUT_NAME = _any_of(
     r"|input|output|q[1-4]",
     r"(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)ь|март|май|август",
     r"jan(?:uary)?|feb(?:ruary)?|march|apr(?:il)?|june|july|aug(?:ust)?|(?:sept|nov|dec)ember"
-    r"|october",
+    r"|october|mon|tue|wed|thu|fri|пн|вт|ср|чт|пт",
 )
 # Departments have opinions, but also budgets and sales figures.
 TEAM = _any_of(
-    r"продажи|маркетинг|финансы|аналитика|разработка|продукт|склад",
+    r"(?:отдел )?(?:продажи?|закупок)|маркетинг|финансы|аналитика|разработка|продукт|склад",
     r"sales|marketing|data|ops|growth|product|eng|engineering|devs?|infra|sre|backend|frontend"
     r"|support",
 )
 SPEAKER = _any_of(
-    r"я|у меня|мо[йя]|мы|он|она|(?:бухгалтер|логист|менеджер|партн[её]р|аналитик|маркетолог"
+    r"я|у (?:меня|(?-i:[А-Я])\w+)|@\w+|мо[йя]|мы|он|она",
+    r"(?:бухгалтер|логист|менеджер|партн[её]р|аналитик|маркетолог"
     r"|финансист|директор"
     r"|коллег|поставщик|калькулятор|нейросет|эксел|финдир|продакт)\w*|бух|шеф|муж|жена|гпт|чатгпт"
     r"|клод|дипсик|гигачат",

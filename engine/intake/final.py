@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from engine.arithmetic import decimal_text
-from engine.intake.cues import OPENS_WITH_A_FIGURE, RESULT
+from engine.intake.cues import LOSS, OPENS_WITH_A_FIGURE, RESULT
 from engine.intake.markup import plain_math
+from engine.intake.measures import rates
 from engine.intake.numbers import find_numbers, placed
 from engine.intake.sums import sum_at, tokenize
 from engine.intake.types import Number
@@ -29,6 +30,9 @@ _SYMBOLIC = re.compile(
     r"\b[A-Za-z] ?[-+*/^] ?\d|\d[A-JN-Wa-fnyz]\b|\d ?[-+*^] ?[A-Za-z]\b|\\sqrt|√|\\pi|π"
 )
 _RANGE = re.compile(r"[-–—]|\.\.\.?|…| (?:до|to) ")
+_DENIED = re.compile(r"\b(?:not|не) [~≈]?\Z", re.IGNORECASE)
+_LOSS_BEFORE = re.compile(rf"{LOSS.pattern}(?: [^\W\d]+)?:? [~≈]?\Z", re.IGNORECASE)
+_LOSS_AFTER = re.compile(rf"\.? {LOSS.pattern}", re.IGNORECASE)
 _COMPUTED_PLACE = Decimal("0.01")
 _REACH = 40
 
@@ -38,18 +42,45 @@ def final_number(answer: str, language: Language, inputs: Collection[Decimal]) -
     text = plain_math(answer).strip()
     for declared in reversed(list(_DECLARED.finditer(text))[-3:]):
         statement = declared["boxed"] or text[declared.end() :].partition("\n")[0]
-        if numbers := find_numbers(statement, language):
+        if numbers := _figures(statement, language):
             return _leading(statement, numbers) or _stated(statement, numbers, inputs)
     first_line, _, rest = text.partition("\n")
-    numbers = find_numbers(first_line, language)
+    numbers = _figures(first_line, language)
     if (not rest or len(numbers) == 1) and (leading := _leading(first_line, numbers)):
         worked_on = leading.value in inputs and (rest or RESULT.search(text, leading.end))
         if not worked_on:
             return leading
     for sentence in reversed(_SENTENCE.findall(text)):
-        if not _CHECK.match(sentence) and (numbers := find_numbers(sentence, language)):
+        if not _CHECK.match(sentence) and (numbers := _figures(sentence, language)):
             return _stated(sentence, numbers, inputs)
     return None
+
+
+def _figures(text: str, language: Language) -> list[Number]:
+    """As an answer means them: "2 h 30 min" is one, and the first of "not 5 but 6" is none."""
+    found: list[Number] = []
+    for number in find_numbers(text, language):
+        near = max(number.start - _REACH, 0)
+        if _DENIED.search(text, near, number.start):
+            continue
+        if _LOSS_BEFORE.search(text, near, number.start) or _LOSS_AFTER.match(text, number.end):
+            found.append(number.model_copy(update={"is_loss": True}))
+        elif found and (whole := _joined(found[-1], number, text)):
+            found[-1] = whole
+        else:
+            found.append(number)
+    return found
+
+
+def _joined(head: Number, rest: Number, text: str) -> Number | None:
+    link = text[head.end : rest.start].replace(".", "").split()
+    rate = next(iter(rates(head.measure, rest.measure) or ()), 0)
+    if link not in ([head.measure], [head.measure, "and"], [head.measure, "и"]):
+        return None
+    if not 0 < rest.value < rate:
+        return None
+    whole = rest.model_copy(update={"value": head.value * rate + rest.value})
+    return placed(whole, text, head.start, rest.end)
 
 
 def _leading(text: str, numbers: Sequence[Number]) -> Number | None:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from engine.intake import cues
+from engine.intake.measures import measure_at
 from engine.intake.sums import Token, sum_at
 from engine.intake.types import Kind, Number
+from engine.intake.units import unit_named
 
 _WORDS_PER_FIGURE = 4  # a list of inputs is about this dense; prose is thinner
 _NEAR = 30
@@ -15,6 +17,17 @@ _YEAR = re.compile(r"\b(?:in|from|to|of|and|by|в|с|до|и|к) (?:1[6-9]|20)\d
 _WORDS_AROUND_A_RESULT = 5
 _SENTENCE_BREAK = re.compile(r"[.!]\s+\w|\n")
 _BARE_QUESTION = re.compile(r"[.,;\n]\s*[^\d.,;\n]{1,60}\?+\Z")  # "... Runway?"
+_SPEAKS_FIRST = re.compile(rf"\W*{cues.SPEAKER.pattern}: [~≈$]?\d", re.IGNORECASE)
+_CONVERSION = re.compile(
+    r"\W?\d\S* (?:\S+ ){0,4}(?:in|to|into|в) (?P<target>[^\s\d?]{1,12})(?: (?:at|по) \S+)?\W*",
+    re.IGNORECASE,
+)
+_FUNCTION = re.compile(
+    r"(?:(?:sqrt|ln|log|√|корень из) ?\(?\d[\d ,.]*\)?|\d+!)[ =?]*", re.IGNORECASE
+)
+_STATES = re.compile(r"\b(?:is|are|was|were|ha[sd]|have|\w{2,}ed|это)\b|[—=]")
+_OPERATES = re.compile(r"\d\S* (?:минус|плюс|без|с НДС|minus|plus|times)\b| per \w+\W*\Z")
+_TERSE = 50
 _EQUATION = re.compile(r"\d\W{0,3}[=≈]\W{0,3}\d")
 
 
@@ -26,6 +39,8 @@ def kind_of(
         return "calculation"
     if cues.COMPUTE.search(text):
         return "calculation" if numbers or has_files else "unclear"
+    if figures and (kind := _kind_of_fragment(text, figures[0])):
+        return kind
     if not cues.wants_a_figure(text) or cues.YES_OR_NO.match(text):
         return _kind_of_statement(text, figures, numbers)
     if has_files and cues.TOTAL.search(text):
@@ -34,6 +49,19 @@ def kind_of(
     if not figures:
         return "unclear" if has_files or sentences > 2 or len(numbers) > 1 else "claim"
     return "calculation" if len(numbers) > 1 or figures[0].unit or sentences > 1 else "unclear"
+
+
+def _kind_of_fragment(text: str, first: Number) -> Kind | None:
+    """As typed into a search box: "1 mile in km" states nothing, so it is no claim."""
+    if len(text) > _TERSE or _STATES.search(text) or cues.wants_a_figure(text):
+        return None
+    if _FUNCTION.fullmatch(text):
+        return "calculation"
+    if conversion := _CONVERSION.fullmatch(text):
+        target = conversion["target"].rstrip(".")
+        is_plain = unit_named(target) or (first.measure and measure_at(target, 0))
+        return "calculation" if is_plain else "unclear"
+    return "unclear" if not first.start and _OPERATES.search(text) else None
 
 
 def _kind_of_statement(text: str, figures: Sequence[Number], numbers: Sequence[Number]) -> Kind:
@@ -63,6 +91,8 @@ def may_hide_answers(text: str, numbers: Sequence[Number]) -> bool:
     if len(numbers) < 2:
         return False
     if opinions(text, numbers) or cues.WHO_IS_RIGHT.search(text) or _EQUATION.search(text):
+        return True
+    if _SPEAKS_FIRST.match(text):
         return True
     if cues.wants_a_figure(text) or cues.ENOUGH.search(text) or _BARE_QUESTION.search(text):
         return numbers[0].start < text.find("?") < numbers[-1].start

@@ -41,6 +41,8 @@ _NOT_QUANTITIES = re.compile(
             rf"\b(?:in|since|until) {_YEAR}{_CLAUSE_GOES_ON}",
             rf"{_START}(?:2[0-3]|[01]?\d):[0-5]\d(?::[0-5]\d)?\b(?! ?=|[.,]\d)",
             rf"{_START}(?:1[0-2]|[1-9]) ?[ap]\.?m\b|\b24/7\b",
+            r"\b401 ?\(k\)|\b401k(?= (?:match|plan|contrib))",
+            r"\b[48]k(?= (?:monitor|video|tv|монитор))",
             r"(?<![\w.])(?![1-9]\d{0,2}(?:\.\d{3}){2}(?!\.?\d)"
             r"|[1-9]\d{0,2}(?:\.\d{3})+(?<=000)\b)\d+(?:\.\d+){2,}",
             r"\b(?:v|(?:version|верси[яиюей]{1,2}|python|java|ios|android|windows|ubuntu|iphone"

@@ -15,23 +15,26 @@ _MARKER = re.compile(
     rf"(?:^[ \t>#*•-]{{0,8}}|(?<=[\s?;,]))(?:(?P<title>{_TITLE} ?[№#]?(?P<index>\d{{1,2}}"
     rf"|[a-pа-р]))"
     r"(?:\*{0,2}(?:[:)]|\.(?!\d)| [-–—](?= ))|\*{0,2}$)"
-    r"|\(?(?P<letter>[a-pа-р])(?: \([^()\n]{1,20}\))?\*{0,2}"
-    r"(?P<sign>[:)]|\.(?= )| [-–—](?= )))(?:\*\*)?",
+    r"|[(\[]?(?P<letter>[a-pа-р])(?: \([^()\n]{1,20}\))?\*{0,2}"
+    r"(?P<sign>[:)\]]|\.(?= )| [-–—](?= )))(?:\*\*)?",
     re.IGNORECASE | re.MULTILINE,
 )
 _BULLET = re.compile(
-    r"[ \t]*(?:[-–—*+] |[•▪●◦‣·]|[-–](?=[^\W\d])|\(?(?P<ordinal>\d{1,2})(?:\)|\. "
-    r"|\ufe0f?\u20e3))? *"
+    r"[ \t>]*(?:\[[\d:., ]{4,20}\] )?"  # a quotation, or a line copied from a chat
+    r"(?:[-–—*+] |[•▪●◦‣·✅❌👉🔹🔸]|[-–](?=[^\W\d])|\(?(?:i{1,3}|iv)\)"
+    r"|[(#]?(?P<ordinal>\d{1,2})(?:\)|\. |(?<=#\d):|\ufe0f?\u20e3))? *"
 )
 _NAME = r"[*_]{0,2}(?P<name>@?[^\W\d_][\w.'@-]{0,24}(?: [\w.'()-]{1,20}){0,3})[*_]{0,2}"
-_LABEL = re.compile(rf"{_NAME}(?: ?:(?!//)| [-–—](?= ))[*_]{{0,2}} *")
+_LABEL = re.compile(rf"{_NAME}(?: ?:(?!//)| (?:[-–—→]|[-=]>)(?= ))[*_]{{0,2}} *")
 _SAYS = re.compile(
     rf"(?P<name>{cues.SPEAKER.pattern})(?: (?:{cues.OPINION.pattern}|got"
-    rf"|gets))? (?=[~≈$€−-]{{0,2}}\d)",
+    rf"|gets|=))?(?:, что| that| it's)? (?=[~≈$€−-]{{0,2}}\d)",
     re.IGNORECASE,
 )
 _HEADING = re.compile(rf"^[#•* -]{{0,6}}{_NAME}(?::|(?<=\w)$)[*_]{{0,2}}", re.MULTILINE)
-_INLINE_LABEL = re.compile(rf"(?:(?<=[?.,;] )|(?<=^)){_NAME}(?::| [-–—]) (?=[~≈$€−-]{{0,2}}\d)")
+_INLINE_LABEL = re.compile(
+    rf"(?:(?<=[?.,;] )|(?<=^)|(?<=\n)){_NAME}(?::| [-–—]) (?=[~≈$€−-]{{0,2}}\d)"
+)
 _INLINE_ORDINAL = re.compile(r"(?<!\S)(?P<name>\d{1,2})\) ")
 _LONE_ANSWER = re.compile(
     r"(?:^[#* ]{0,6}|(?<=[?.] ))(?P<name>(?:мо[йё] |наше? |my |our |proposed )?"

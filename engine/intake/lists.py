@@ -9,7 +9,7 @@ from engine.intake.layout import Listing
 from engine.intake.types import Number
 from engine.request import MAX_ANSWERS
 
-Role = Literal["answers", "inputs", "unsure"]
+Role = Literal["answers", "likely", "inputs", "unsure"]
 
 _SPREAD = 3  # answers to one question are seldom further apart; the lines of a budget are
 _COUNTED = re.compile(r" [^\W\d]+")
@@ -49,6 +49,8 @@ class _List:
             return "inputs"
         if cues.asks(self.rest) and not self.asked and not self.appeals:
             return self._role_before_a_question()
+        if all(self.own) and not self.by_speakers and cues.WHICH_IS_BETTER.search(self.lead):
+            return "unsure" if self.given > 2 else "inputs"  # the items are the things compared
         if self.marked:
             return "answers" if self._marks_answers() else "inputs"
         if not all(self.own) or self._names_inputs():
@@ -81,7 +83,8 @@ class _List:
             if self.text[first.end : first.end + 1] == ":" and not item.label.isalpha():
                 return True  # "2023: $1.2M"
             counted = None if first.unit or item.label else _COUNTED.match(self.text, first.end)
-            before = item.label if item.label.isalpha() else self.text[item.start : first.start]
+            is_named = item.label.replace(" ", "").isalpha()
+            before = item.label if is_named else self.text[item.start : first.start]
             names.append(before.strip(" -*•") + (counted[0] if counted else ""))
         named = sum(map(cues.names_input, names))
         if self.by_speakers and named * 2 < len(names):
@@ -98,11 +101,13 @@ class _List:
         if cues.CHOICE.search(self.lead) and not cues.wants_a_figure(self.lead):
             return "inputs"
         if self.by_speakers and (self.given or self.asked):
-            return "answers"
+            return "likely" if cues.SHARED_OUT.search(self.lead) else "answers"
         if not self.asked:
             terse = all(len(body.split()) < 4 for body in self.bodies)
             return "unsure" if self.given > 1 and (terse or self.worked) else "inputs"
-        return "answers" if self.given and self._look_like_answers() else "unsure"
+        if not (self.given and self._look_like_answers()):
+            return "unsure"
+        return "likely" if any(label[:1].isalpha() for label in self.labels) else "answers"
 
     def _look_like_answers(self) -> bool:
         """For a list under a question, where no label is known to be a person or an input."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.intake.clean import clean, kept_offsets
 from engine.intake.labels import without_labels
+from engine.intake.measures import measure_at
 from engine.intake.spelling import DIGITS, EXACT, plain, read_digits, read_fraction
 from engine.intake.types import Number
 from engine.intake.units import CURRENCY_BEFORE, CURRENCY_SIGNS, read_tail, unit_named
@@ -106,6 +107,7 @@ def _read(match: re.Match[str], language: Language, previous_end: int) -> _Typed
         end=tail.end,
         precision=_times(reading.place, tail.scale),
         other_reading=None if other is None else _times(other, factor),
+        measure="" if tail.unit else measure_at(text, tail.end),
     )
     return _Typed(number, tail.scale)
 
@@ -141,8 +143,10 @@ def _join_parts(found: list[_Typed], text: str) -> list[_Typed]:
 
 
 def _continues(head: _Typed, rest: _Typed, text: str) -> bool:
+    is_the_last_part = bool(rest.number.unit.strip("%p")) and not head.number.unit  # 5 тыс. 300 ₽
     return (
-        head.scale > rest.scale >= 1000
+        head.scale > rest.scale
+        and (rest.scale >= 1000 or (is_the_last_part and head.scale == 1000))
         and head.number.precision == head.scale > rest.number.value > 0
         and text[head.number.end : rest.number.start] in (" ", ". ")
         and head.number.text[-2:].isalpha()

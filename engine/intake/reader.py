@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 from itertools import count
 
-from engine.intake.answers import find_answers
+from engine.intake.answers import Found, find_answers
 from engine.intake.clean import clean
 from engine.intake.final import final_number
 from engine.intake.kind import kind_of, may_hide_answers, opinions
@@ -28,6 +28,8 @@ def read(request: Request) -> Intake:
     numbers = find_numbers(text, typed_in)
     tokens = tokenize(text, numbers)
     found = find_answers(text, numbers, tokens)
+    if found.guessed and answers:  # with the answers given apart, a doubtful list is inputs
+        found = Found()
     if len(found.items) + len(answers) > MAX_ANSWERS:
         raise ArbiterError("request.too_many_answers", limit=MAX_ANSWERS)
 
@@ -43,7 +45,7 @@ def read(request: Request) -> Intake:
     else:
         kind = kind_of(text, numbers, tokens, has_files=bool(request.files))
     if offers:
-        run_on = not answers and opinions(problem, given) > 0
+        run_on = not answers and (found.guessed or opinions(problem, given) > 0)
     else:
         run_on = kind != "claim" and (found.unsure or may_hide_answers(text, numbers))
     return Intake(
@@ -54,6 +56,7 @@ def read(request: Request) -> Intake:
         numbers=numbers,
         offers=_labelled(offers, language),
         run_on=run_on,
+        guessed=found.guessed,
         hidden=hidden,
     )
 
@@ -83,6 +86,12 @@ def with_offers(intake: Intake, offers: Sequence[tuple[str, Number]]) -> Intake:
     return intake.model_copy(update=update)
 
 
+def without_guess(intake: Intake) -> Intake:
+    """A model saw that the list which code took for answers holds the problem's inputs."""
+    update = {"problem": intake.text, "offers": (), "hidden": (), "guessed": False}
+    return intake.model_copy(update=update)
+
+
 def _offer(label: str, text: str, typed_in: Language, inputs: Collection[Decimal]) -> Offer:
     # A pasted solution may be in another language than the problem; a few words do not tell.
     language = detect_language(text, typed_in) if len(text.split()) > 10 else typed_in
@@ -106,7 +115,8 @@ def _listed_offer(
             and item.body <= number.start < item.end
             and number.text == offer.number.text
         ):
-            return offer.model_copy(update={"number": number})
+            in_place = number.model_copy(update={"is_loss": offer.number.is_loss})
+            return offer.model_copy(update={"number": in_place})
     return offer
 
 

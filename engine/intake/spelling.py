@@ -65,7 +65,7 @@ def _settle(digits: str, mark: str, language: Language, *, money: bool, scaled: 
         return large
     if scaled:
         return small
-    if language == "en":
+    if language == "en" and not (money and digits.endswith("000")):
         return small._replace(other=large.value) if money or digits.endswith("0") else small
     # Prices have no third decimal place, and nobody pads a fraction to "15.000".
     if money or digits.endswith("000"):

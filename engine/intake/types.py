@@ -18,6 +18,8 @@ class Number(BaseModel, frozen=True):
     end: int = 0
     precision: Decimal = Decimal(1)  # the place of its last typed digit: 100 for "0,6к"
     other_reading: Decimal | None = None  # where the spelling allows two, the one not taken
+    measure: str = ""  # "GB" or "часа", as typed after it
+    is_loss: bool = False  # of an answer: its sign is in words, as in "a loss of $125"
 
 
 class Slip(BaseModel, frozen=True):
@@ -45,4 +47,5 @@ class Intake(BaseModel, frozen=True):
     numbers: tuple[Number, ...]  # those of `text`, with offsets into it
     offers: tuple[Offer, ...] = ()
     run_on: bool = False  # answers may be mixed into the problem; a model must point them out
+    guessed: bool = False  # `offers` may be a list of inputs; the same model confirms them
     hidden: tuple[tuple[int, int], ...] = ()  # the stretches of `text` that `problem` lacks

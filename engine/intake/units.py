@@ -6,9 +6,13 @@ from typing import NamedTuple
 _END = r"(?![^\W_])"
 _SCALES = {
     10**2: r" hundred",
-    10**3: r"[kк]| k| к(?! ?\w)| ?(?:тыс(?:яч[а-я]{0,3})?|тыщ[аиу]?|косар[а-я]{1,2}|thousand|grand)"
+    10**3: r"[kк]| k| к(?! ?\w)| к(?= (?:в|на|за|руб\w*|или|и)\b)"
+    r"| ?(?:тыс(?:яч[а-я]{0,3})?|тыщ[аиу]?|косар[а-я]{1,2}|thousand|grand)"
     r"| ?т(?=\.? ?р(?:уб)?\b)",
-    10**6: r"kk|кк|(?-i:MM?|М| M)| ?(?:млн|миллион[а-я]{0,3}|лям[а-я]{0,2}|millions?|mln|mil|mn)",
+    10**5: r" ?lakhs?",
+    10**6: r"kk|кк|(?-i:MM?|М| M)| ?(?:млн|миллион[а-я]{0,3}|лям[а-я]{0,2}|millions?|mln|mill?|mn"
+    r"|mio)",
+    10**7: r" ?crores?",
     10**9: r"ккк|(?-i:B)| ?(?:млрд|миллиард[а-я]{0,3}|billions?|bln|bn)",
     10**12: r" ?(?:трлн|триллион[а-я]{0,3}|trillions?|tn)",
 }
@@ -37,9 +41,11 @@ _SCALE_AFTER = re.compile(
 )
 _UNIT_AFTER = re.compile(rf" ?(?:({_ANY_UNIT}){_END}|(%))", re.IGNORECASE)
 _ABBREVIATED = re.compile(r"(?:тыс|млн|млрд|трлн|т)\.", re.IGNORECASE)
-# A small m is metres or minutes, unless it counts money or people.
-_SMALL_M = re.compile(
-    rf"[mм]{_END}(?P<counted> ?(?:[{CURRENCY_SIGNS}]|руб|usd|users|tokens|requests|views|rows"
+# A small m is metres or minutes, and T is tonnes, unless they count money or people.
+_LETTERS = {"m": 10**6, "м": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
+_LETTER = re.compile(
+    rf"(?: (?=m |m$|(?-i:B) [a-z]{{4}}))?(?P<letter>mm|[mмb]|(?-i:T)){_END}"
+    rf"(?P<counted> ?(?:[{CURRENCY_SIGNS}]|руб|usd|users|tokens|requests|views|rows"
     r"|people|customers|downloads|visits|arr|mrr|revenue|in revenue))?",
     re.IGNORECASE,
 )
@@ -62,9 +68,9 @@ def read_tail(text: str, end: int, unit: str) -> Tail:
     scale, other_scale = 1, None
     if (match := _SCALE_AFTER.match(text, end)) and match.lastindex:
         scale, end = list(_SCALES)[match.lastindex - 1], match.end()
-    elif match := _SMALL_M.match(text, end):
+    elif match := _LETTER.match(text, end):
         if unit or match["counted"]:
-            scale, end = 10**6, end + 1
+            scale, end = _LETTERS[match["letter"].lower()], match.end("letter")
         elif match[0] == "m":
             other_scale = 10**6
     dotted = scale > 1 and _ABBREVIATED.search(text, max(end - 4, 0), end + 1)

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from engine.intake.measures import measure_at
 from engine.intake.spelling import plain
 from engine.intake.types import Number
 from engine.intake.units import read_tail
 
 _SPELLINGS = {
-    "0.5": "half половина половину половины половине",
+    "0.5": "half пол половина половину половины половине",
+    "0.25": "quarter четверть",
     "1": "one один одна одно одну одного одной",
     "1.5": "полтора полторы полутора",
     "2": "two два две двух двум двое",
@@ -54,6 +56,7 @@ _ALONE = {
     "4": "вчетверо",
     "1000": "тысяча тысячу",
     "500000": "полмиллиона полляма",
+    "500000000": "полмиллиарда",
     "1000000": "миллион",
 }
 _MULTIPLIERS = {
@@ -71,8 +74,12 @@ def _by_word(table: dict[str, str]) -> dict[str, Decimal]:
 
 _VALUES, _LONE_VALUES, _FACTORS = map(_by_word, (_SPELLINGS, _ALONE, _MULTIPLIERS))
 _WORD = re.compile(r"[^\W\d_]+")
-_GAP = re.compile(r"(?<=hundred) and |(?<=half) an? |[ -]", re.IGNORECASE)
-_PART_OF_A_WORD = re.compile(r"-[^\W\d]|[ -](?:thirds?|quarters?|fifths?|tenths?|трет[иь])\b")
+_GAP = re.compile(r"(?<=hundred) and |(?<=half) an? |(?<=quarter) of a |[ -]", re.IGNORECASE)
+_AND_A_HALF = re.compile(r" (?:and a half|с половиной)\b", re.IGNORECASE)
+_NEED_A_MULTIPLIER = ("пол", "quarter", "четверть")  # alone: a floor, three months
+_PART_OF_A_WORD = re.compile(
+    r"-[^\W\d]|[ -](?:thirds?|quarters?|fifths?|tenths?|трет[иь]|четверти)\b"
+)
 
 
 def spelt_numbers(text: str) -> Iterator[Number]:
@@ -90,6 +97,9 @@ def spelt_numbers(text: str) -> Iterator[Number]:
             value, place, end = _read_on(text, first.end(), Decimal(1))
         else:
             continue
+        if word in _NEED_A_MULTIPLIER and value < 1:
+            end = first.end()
+            continue
         tail = read_tail(text, end, "")
         if (value != 1 or (tail.unit and word != "a")) and not _PART_OF_A_WORD.match(text, end):
             yield Number(
@@ -99,6 +109,7 @@ def spelt_numbers(text: str) -> Iterator[Number]:
                 start=first.start(),
                 end=tail.end,
                 precision=place,
+                measure=measure_at(text, tail.end),
             )
 
 
@@ -109,6 +120,8 @@ def _key(word: str) -> str:
 def _read_on(text: str, end: int, group: Decimal) -> tuple[Decimal, Decimal, int]:
     """Takes further words while they build one number: "two hundred and forty thousand"."""
     total, last, ceiling = Decimal(0), group, Decimal("Infinity")
+    if half := _AND_A_HALF.match(text, end):
+        group, end = group + Decimal("0.5"), half.end()
     while (gap := _GAP.match(text, end)) and (following := _WORD.match(text, gap.end())):
         word = _key(following[0])
         if word in _FACTORS and 0 < group < _FACTORS[word] < ceiling:

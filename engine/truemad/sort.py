@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from engine.intake.reader import with_offers
+from engine.intake.reader import with_offers, without_guess
 from engine.intake.types import Intake, Number
 from engine.models.ask import Task, UnreadableError, ask
 from engine.models.base import USELESS_REPLY, ModelError
@@ -11,6 +11,8 @@ from engine.request import MAX_ANSWERS
 from engine.run import Run
 from engine.truemad.givens import name_numbers
 from engine.truemad.prose import LABEL
+
+Offers = list[tuple[str, Number]]  # each with its label
 
 SORT = Task(
     "engine.truemad",
@@ -22,6 +24,7 @@ SORT = Task(
             {"text": "40 [n1] mugs at $5 [n2], Ann says 200 [n3] but I got 180 [n4]"},
             "calculation\nn3 | Ann\nn4 | I",
         ),
+        ({"text": "Total with 8% [n1] tax?\nDesk: $90 [n2]\nLamp: $40 [n3]"}, "calculation\nnone"),
     ),
 )
 _KIND = re.compile(r"\W*(?:kind\W+)?(claim|calculation)\b", re.IGNORECASE)
@@ -37,12 +40,18 @@ async def sort_out(intake: Intake, run: Run) -> Intake:
     except ModelError as error:
         if error.cause not in USELESS_REPLY:
             raise
-        is_claim, offers = not (intake.run_on or intake.offers), []
+        is_claim, offers = not (intake.run_on or intake.offers), None
     if is_claim and intake.kind != "calculation":
         return intake.model_copy(update={"kind": "claim", "run_on": False})
+    if intake.guessed and offers is not None and not _any_hidden(offers, intake):
+        intake = without_guess(intake)
     if offers:
         intake = with_offers(intake, offers)
     return intake.model_copy(update={"kind": "calculation", "run_on": False})
+
+
+def _any_hidden(offers: Offers, intake: Intake) -> bool:
+    return any(start <= n.start < end for _, n in offers for start, end in intake.hidden)
 
 
 def _marked(text: str, named: Mapping[str, Number]) -> str:
@@ -54,9 +63,8 @@ def _marked(text: str, named: Mapping[str, Number]) -> str:
     return "".join(parts) + text[start:]
 
 
-def _read(
-    reply: str, named: Mapping[str, Number], intake: Intake
-) -> tuple[bool, list[tuple[str, Number]]]:
+def _read(reply: str, named: Mapping[str, Number], intake: Intake) -> tuple[bool, Offers | None]:
+    """The offers are None where the reply neither points at any nor says that there are none."""
     kind = _KIND.match(reply)
     if not kind:
         raise UnreadableError("the first line must be `claim` or `calculation`")
@@ -70,4 +78,5 @@ def _read(
         label = labels[ref].strip()
         # A label is the person's own words or a letter, never the model's.
         offers.append((label if len(label) <= LABEL and label in intake.text else "", named[ref]))
-    return kind[1].casefold() == "claim", offers
+    is_said = offers or re.search(r"\bnone\b", reply, re.IGNORECASE)
+    return kind[1].casefold() == "claim", offers if is_said else None

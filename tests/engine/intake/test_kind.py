@@ -103,3 +103,19 @@ def test_a_question_about_an_attached_table_is_a_calculation():
 
 def test_calc_forces_a_calculation():
     assert read(Request(text="seconds in a week", as_calculation=True)).kind == "calculation"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("1 mile in km", "calculation"),
+        ("100 usd в рублях по 92", "calculation"),
+        ("sqrt(2)", "calculation"),
+        ("72°F in Celsius", "unclear"),
+        ("1200 без НДС 20%", "unclear"),
+        ("5 лет гарантии в России", "unclear"),
+        ("1 mile is 1.6 km", "claim"),
+    ],
+)
+def test_a_fragment_that_states_nothing_is_not_taken_for_a_claim(text, kind):
+    assert read(Request(text=text)).kind == kind

@@ -137,3 +137,28 @@ def test_language(text, language):
 
 def test_text_without_words_takes_the_default_language():
     assert detect_language("17 * 23", default="ru") == "ru"
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "value"),
+    [
+        ("два с половиной миллиона", "ru", 2_500_000),
+        ("пол ляма на пол", "ru", 500_000),
+        ("5 тыс. 300 руб", "ru", 5300),
+        ("500 к в месяц", "ru", 500_000),
+        ("two and a half million", "en", 2_500_000),
+        ("a quarter million a quarter", "en", 250_000),
+        ("$5b", "en", 5 * 10**9),
+        ("$1.2T", "en", 12 * 10**11),
+        ("$2.5mm", "en", 2_500_000),
+        ("2mm wide", "en", 2),
+        ("5 m users", "en", 5_000_000),
+        ("5 m long", "en", 5),
+        ("$240 b) more", "en", 240),
+        ("1.5 lakh", "en", 150_000),
+        ("10.000$", "en", 10_000),
+        ("401k match of 4%", "en", 4),
+    ],
+)
+def test_multipliers_in_rarer_spellings(text, language, value):
+    assert [number.value for number in find_numbers(text, language)] == [value]

@@ -27,3 +27,20 @@ async def test_only_an_unclear_text_can_become_a_claim(panel, kind, settled):
 async def test_a_pointer_at_nothing_is_asked_again_and_never_used(panel):
     intake = await sorted_out(panel, "calculation\nn9 | Ann", kind="unclear", run_on=True)
     assert (intake.kind, intake.offers, panel.counts["sort"]) == ("calculation", (), 2)
+
+
+@pytest.mark.parametrize(
+    ("reply", "offers"),
+    [
+        ("calculation\nn3 | Зухра\nn4 | Ренат", ["Зухра", "Ренат"]),
+        ("No idea.", ["Зухра", "Ренат"]),
+        ("calculation\nnone", []),
+    ],
+)
+async def test_a_list_that_may_be_inputs_is_confirmed_by_a_model(panel, reply, offers):
+    intake = read(Request(text="Фонд 9000, налог 13%. Итог?\nЗухра — 2040 ₽\nРенат — 2160 ₽"))
+    assert (len(intake.offers), intake.run_on) == (2, True)
+    panel.says("sort", reply)
+    intake = await sort_out(intake, panel.run())
+    assert [offer.label for offer in intake.offers] == offers
+    assert ("2040" in intake.problem) == (not offers)
