@@ -1,7 +1,6 @@
 """Give each person's answer its status. Only a figure that code reproduces can earn one."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 
 from engine.intake.types import Number, Offer
 from engine.truemad.compare import matches
@@ -15,10 +14,11 @@ def answer_for(offer: Offer) -> Answer:
         label=offer.label,
         text=offer.text,
         value=plain(number.value) if number else None,
-        unit=number.unit if number else "",
+        unit=number.unit or number.measure if number else "",
         status="differs",
         slips=list(offer.slips),
         precision=plain(number.precision) if number else "1",
+        is_loss=bool(number and number.is_loss),
     )
 
 
@@ -26,8 +26,7 @@ def judged(answer: Answer, result: Reading | None, priced: Sequence[PricedAssump
     """`result` is None on a split, where each side's figure is one reading among others."""
     status, reason = "differs", ""
     if answer.value is not None:
-        value, precision = Decimal(answer.value), Decimal(answer.precision)
-        number = Number(text=answer.text, value=value, unit=answer.unit, precision=precision)
+        number = Number.model_validate(answer, from_attributes=True)
         fair = [(each.other, each.text) for each in priced if each.defensible]
         fair += [(each.taken, each.text) for each in priced if result is None]
         names = [reading.label or topic for reading, topic in fair if matches(number, reading)]
@@ -35,4 +34,4 @@ def judged(answer: Answer, result: Reading | None, priced: Sequence[PricedAssump
             status = "matches"
         elif names and not answer.slips:
             status, reason = "other_reading", names[0]
-    return answer.model_copy(update={"status": status, "reason": reason})
+    return answer.model_copy(update={"status": status, "reason": reason, "by_own_method": None})

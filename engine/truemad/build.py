@@ -21,6 +21,7 @@ _TOKEN = re.compile(r"(?P<number>(?:[0-9][0-9_]*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[
 _THRESHOLD = re.compile(r"([<>=] *)([\w.]+)")
 _MULTIPLIER = re.compile(r"\W*(?:тыс|млн|млрд|милли[оа]|thousand|million|billion)", re.IGNORECASE)
 _NEVER_TRACED = frozenset(map(Decimal, (0, 1, 100)))
+_PERCENT_A_YEAR = 1200  # rate / 1200 is the share a month
 
 
 def build_sheet(lines: Mapping[str, Line], givens: Givens) -> Sheet:
@@ -40,6 +41,8 @@ class _Builder:
         self._givens = givens
         self._open: list[Line] = []
         self._claimed = {line.formula: line.name for line in lines.values() if line.name != RESULT}
+        # Where a sheet says n1 for twelve seats, its 12 is something else, such as months.
+        self._named = {token[0] for x in lines.values() for token in _TOKEN.finditer(x.formula)}
 
     def resolve(self, name: str) -> None:
         if name in self.inputs or any(step.name == name for step in self.steps):
@@ -169,6 +172,8 @@ class _Builder:
             return self._name(ref)
         if ref := self._percent(value):
             return f"({self._name(ref)} / 100)"
+        if value == _PERCENT_A_YEAR:
+            return "(12 * 100)"
         if value in CONSTANTS:
             return typed
         name = self._fresh("assumed")
@@ -187,7 +192,8 @@ class _Builder:
             if given.source:
                 continue
             percent_clash = given.number.unit == "%" and unit not in ("", "%")
-            if given.number.value == value and ref not in self._claimed and not percent_clash:
+            is_free = ref not in self._claimed and ref not in self._named
+            if given.number.value == value and is_free and not percent_clash:
                 return ref
         return None
 

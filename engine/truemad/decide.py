@@ -113,4 +113,6 @@ def _answer(debate: Debate, offer: Offer, verdict: CalculationVerdict, prose: Pr
     elif answer.status == "differs":
         reviews.sort(key=lambda review: review.retraced is None)
         answer.reason = prose(next((review.error for review in reviews if review.error), ""))
+        methods = (review.method.result.value for review in reviews if review.method)
+        answer.by_own_method = next(methods, None)
     return answer

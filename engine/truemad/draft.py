@@ -4,13 +4,25 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from engine.intake.units import CURRENCY_SIGNS
 from engine.models.ask import UnreadableError
 
 RESULT = "result"
 _MAX_LINES = 80
 _MAX_READINGS = 4
 _BULLET = re.compile(r"^(?:[-*•>#]+|\d{1,2}[.)])\s+")
-_BOLD_KEY = re.compile(r"^\*\*(\w+:?)\*\*")
+# Two stars after an operand are a power; only those that follow none open bold text.
+_BOLD = re.compile(r"(^|[|=:] ?)\*\*(?=\S)(.+?)(?<=\S)\*\*(?![\w(]| ?-?[\d(])")
+_NOTHING = re.compile(
+    r"\W*(?:none|n/a|no|nothing|нет|не требуется|не применимо)?\W*", re.IGNORECASE
+)
+_NO = ("no", "no.", "нет")
+_SPACED_NAME = re.compile(r"([^\W\d]\w*(?: \w+){1,3}) ?=[^=|]+\|")
+_ECHO = re.compile(r"\b(n\d+) \([\d ,.%$€₽]+\)")  # n1 (1200)
+# Only where it is plainly a share: "price - 19%" goes back to its author.
+_SHARE = re.compile(r"([*×/] ?|\(1 ?[-+−] ?)([\w.]+) ?%(?! ?[\w(])")
+_GROUPED = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?:,\d{3})+\b")
+_DECORATION = re.compile(rf"[{CURRENCY_SIGNS}]|\b(?:math|np)\.")
 _REMARK = re.compile(r"([^\W\d]\w*)\s?:\s*(.*)")
 _DEFINITION = re.compile(r"([^\W\d]\w*)\s*=(?!=)(.+)")
 # Whatever follows a formula as "= 12" or "→ 12" is the model's own arithmetic.
@@ -44,7 +56,13 @@ class Draft:
     remarks: tuple[tuple[str, str], ...]  # every `key: text`, with the key in lower case
 
     def all(self, key: str) -> list[str]:
-        return [text for found, text in self.remarks if found == key and text]
+        """Models fill in a form's every line: "ask: none" asks nothing. "No" is an answer."""
+        texts = [text for found, text in self.remarks if found == key]
+        return [
+            text
+            for text in texts
+            if not _NOTHING.fullmatch(text) or (key == "answer" and text.casefold()[:3] in _NO)
+        ]
 
     def last(self, key: str) -> str:
         return next(reversed(self.all(key)), "")
@@ -82,8 +100,17 @@ def read_variant(text: str, equal: bool = False) -> Variant:
 
 
 def _rows(reply: str) -> Iterator[str]:
-    for row in reply.replace("`", "").splitlines():
-        yield _BOLD_KEY.sub(r"\1", _BULLET.sub("", row.strip()))
+    rows = [
+        _BOLD.sub(r"\1\2", _BULLET.sub("", row.strip("| \t")))
+        for row in reply.replace("`", "").splitlines()
+    ]
+    spaced = {match[1] for row in rows[:_MAX_LINES] if (match := _SPACED_NAME.match(row))}
+    for row in rows:
+        formula, bar, words = row.partition("|")
+        if not _REMARK.match(row):
+            for name in sorted(spaced, key=len, reverse=True):
+                formula = formula.replace(name, name.replace(" ", "_"))
+        yield formula + bar + words
 
 
 def _read_line(row: str) -> Line | None:
@@ -94,4 +121,15 @@ def _read_line(row: str) -> Line | None:
         field.partition("→")[0].strip() for field in f"{match[2]}||".split("|")
     )
     name = RESULT if match[1].casefold() == RESULT else match[1]
-    return Line(name, _AFTER_FORMULA.split(formula)[0].strip(), label, unit)
+    return Line(name, _plain(_AFTER_FORMULA.split(formula)[0].strip()), label, unit)
+
+
+def _plain(formula: str) -> str:
+    """Without the signs that models add by habit. A lone "$25" or "19%" keeps its unit."""
+    formula = _ECHO.sub(r"\1", formula).rstrip(";")
+    if not re.search(r"\S ?[-+*/×÷−^]", formula):
+        return formula
+    if ", " in formula or not re.search(r"\w\(", formula):  # else it may be min(50,100)
+        formula = _GROUPED.sub(lambda digits: digits[0].replace(",", ""), formula)
+    formula = re.sub(r"([*×] ?100) ?%", r"\1", _DECORATION.sub("", formula))
+    return _SHARE.sub(r"\1(\2 / 100)", formula)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from engine.arithmetic import decimal_text
 from engine.truemad.agents import Agent
-from engine.truemad.compare import same_value
+from engine.truemad.compare import in_unit, same_value
 from engine.truemad.debate import Debate
 from engine.truemad.draft import read_variant
 from engine.truemad.sheet import figures_of
@@ -100,6 +100,7 @@ def ranked(assumptions: Iterable[PricedAssumption]) -> list[PricedAssumption]:
 
 
 def _effect(taken: Reading, other: Reading) -> str | None:
-    if taken.value is None or other.value is None:
+    values = in_unit(other, taken.unit)
+    if taken.value is None or not values:
         return None
-    return decimal_text(Fraction(other.value) - Fraction(taken.value))
+    return decimal_text(Fraction(values[0]) - Fraction(taken.value))

@@ -12,9 +12,11 @@ from engine.truemad.verdict import Input, Reading, Sheet, Step
 
 # Numbers that a formula may hold as they are: they convert units and assume nothing.
 CONSTANTS = frozenset(map(Decimal, (0, 1, 2, 7, 12, 24, 60, 100, 1000, 3600, 10**6, 10**9)))
-CONSTANTS |= {Decimal("0.01")}
+CONSTANTS |= frozenset(map(Decimal, ("0.01", "1024", "1440", "86400")))
 # Lengths of periods that people do assume, and that no one arrives at by computing.
 CALENDAR = frozenset(map(Decimal, (3, 4, 5, 6, 28, 29, 30, 31, 52, 360, 365, 366)))
+CALENDAR |= frozenset(map(Decimal, ("4.33", "30.4", "30.42", "30.44", "365.25")))
+CALENDAR |= frozenset(map(Decimal, (720, 730, 8760)))  # in hours
 
 LABEL = 80
 SENTENCE = 240

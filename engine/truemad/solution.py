@@ -108,7 +108,7 @@ def read_solution(draft: Draft, givens: Givens) -> Solution:
     if not _is_conclusion(conclusion, givens):
         conclusion = ""
     if lines and RESULT not in lines and not conclusion:
-        last = list(lines.values())[-1]
+        last = _unnamed_result(list(lines.values()))
         lines[RESULT] = replace(last, name=RESULT, formula=last.name)
     questions = tuple(draft.all("ask")[:_MAX_REMARKS])
     if RESULT not in lines:
@@ -167,6 +167,16 @@ def _lines_of(draft: Draft) -> dict[str, Line]:
             raise UnreadableError(f"`{line.name}` is defined twice; write the final sheet only")
         lines[line.name] = line
     return lines
+
+
+def _unnamed_result(lines: list[Line]) -> Line:
+    """The last line, if all the working leads to it: else the real one may have gone unread."""
+    if named := [line for line in lines if line.name.casefold() in ("результат", "ответ")]:
+        return named[-1]
+    used = {name for line in lines for name in _WORD.findall(line.formula)}
+    if any(line.name not in used and line.name != line.formula for line in lines[:-1]):
+        raise UnreadableError("there is no line `result = formula`")
+    return lines[-1]
 
 
 def _is_conclusion(text: str, givens: Givens) -> bool:

@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 
 from engine.arithmetic import FormulaError, evaluate, names_in
@@ -18,6 +19,16 @@ _SHOWN_CHARACTERS = 60
 _MAX_GROUPS = 12
 _STEM_LENGTH = 5
 _CALL = re.compile(r"\b(?:sum|avg|average|mean|count|min|max|median) *\(", re.IGNORECASE)
+_PICKS = re.compile(r"[<>=].*\*|\*.*\(.*[<>=]|\bif\b")
+# Not 03/04/2027, which is March to some and April to others.
+_DATE = re.compile(r"(?:(\d{4})-(\d\d)-(\d\d)|(\d\d?)\.(\d\d)\.(\d{4}))(?:[ T]\d[\d:.+Z-]*)?")
+
+
+def _day(text: str) -> Decimal | None:
+    if not (date := _DATE.fullmatch(text)):
+        return None
+    year, month, day = date.group(1, 2, 3) if date[1] else date.group(6, 5, 4)
+    return Decimal(f"{year}{month}{day:0>2}")
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,7 @@ class Column:
     table: Table
     index: int
     group: str | None = None  # where set, the column is 1 in rows with this text and 0 elsewhere
+    dated: bool = False  # its cells are dates, which formulas see as 20270131
 
     @property
     def cells(self) -> list[Cell]:
@@ -33,6 +45,8 @@ class Column:
     @property
     def heading(self) -> str:
         heading = self.table.columns[self.index]
+        if self.dated:
+            return f"{heading} (YYYYMMDD)"
         return heading if self.group is None else f"{heading} = {self.group}"
 
     @property
@@ -44,13 +58,16 @@ class Column:
     @property
     def unread(self) -> int:
         """Cells that hold words where a number belongs."""
-        worded = (c for c in self.cells if c.number is None and any(map(str.isalnum, c.text)))
+        worded = (c for c in self.cells if self.number(c) is None and any(map(str.isalnum, c.text)))
         return 0 if self.group is not None else sum(1 for _ in worded)
+
+    def number(self, cell: Cell) -> Decimal | None:
+        return _day(cell.text) if self.dated else cell.number
 
     def value(self, row: Sequence[Cell]) -> Fraction:
         cell = row[self.index]
         if self.group is None:
-            return Fraction(cell.number or 0)
+            return Fraction(self.number(cell) or 0)
         return Fraction(cell.text == self.group)
 
 
@@ -104,11 +121,19 @@ class Tables:
         table, *others = (column.table for column in used.values())
         if any(other is not table for other in others):
             raise FormulaError("columns of different tables cannot be mixed row by row")
-        numeric = [column.index for column in used.values() if column.group is None]
+        picks = any(each.group is not None for each in used.values()) or _PICKS.search(formula)
+        if picks and not formula.lower().startswith(("sum", "max")):
+            raise FormulaError(  # the rows that are not picked would count as zeros
+                "pick rows only inside sum: their count is sum(test), "
+                "and their average is sum(column * test) / sum(test)"
+            )
+        numeric = [c.index for c in used.values() if c.group is None and not c.dated]
+        dates = [column for column in used.values() if column.dated]
         rows = [
             row
             for row in table.rows
-            if not numeric or any(row[index].number is not None for index in numeric)
+            if (not numeric or any(row[index].number is not None for index in numeric))
+            and all(column.number(row[column.index]) for column in dates)
         ]
         values = {name: [column.value(row) for row in rows] for name, column in used.items()}
         return evaluate(formula, values)
@@ -149,10 +174,12 @@ class Tables:
         }
 
     def _usable(self, ref: str, column: Column) -> dict[str, Column]:
-        """A column of numbers as it is; one of repeated words as groups of rows."""
+        """A column of numbers or dates as it is; one of repeated words as groups of rows."""
         filled = [cell for cell in column.cells if cell.text]
         if filled and 2 * sum(cell.number is not None for cell in filled) >= len(filled):
             return {ref: column}
+        if filled and 2 * sum(_day(cell.text) is not None for cell in filled) > len(filled):
+            return {ref: replace(column, dated=True)}
         groups = list(dict.fromkeys(cell.text for cell in filled))
         if len(groups) == len(filled):
             return {}

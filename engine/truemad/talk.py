@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from engine.arithmetic import FormulaError
+from engine.intake.types import Offer
 from engine.models.ask import Task, UnreadableError, ask
 from engine.truemad.agents import Agent, Person
 from engine.truemad.compare import matches
@@ -29,9 +30,17 @@ REVIEW = Task("engine.truemad", "review", max_tokens=450)
 REVISE = Task("engine.truemad", "revise", max_tokens=1100)
 
 Response = Literal["accepted", "rejected", "partly"]
-_RESPONSES: dict[str, Response] = {"accept": "accepted", "reject": "rejected", "part": "partly"}
-_RESPONSE = re.compile(r"\W*(accept|reject|part)\w*(?: accept\w*)?\W*(.*)", re.IGNORECASE)
-_KEEP = re.compile(r"^\W*keep\b", re.IGNORECASE | re.MULTILINE)
+# Told to write in Russian, models translate the form's own words too.
+_RESPONSES: dict[str, Response] = {
+    **dict.fromkeys(("accept", "приним", "принят", "соглас"), "accepted"),
+    **dict.fromkeys(("reject", "отклон", "отверг", "не приним", "не соглас"), "rejected"),
+    **dict.fromkeys(("part", "частично"), "partly"),
+}
+_RESPONSE = re.compile(
+    rf"\W*({'|'.join(_RESPONSES)})\w*(?: (?:accept|приним|соглас)\w*)?\W*(.*)", re.IGNORECASE
+)
+_KEEP = re.compile(r"^\W*(?:keep|оставля\w+|оставить)\b", re.IGNORECASE | re.MULTILINE)
+_LATIN = str.maketrans("АР", "AP")
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,7 @@ class Review:
     reading: Alternative | None = None  # a fair reading under which code gets the person's figure
     error: str = ""
     retraced: Alternative | None = None  # the error as a change to the sheet, which gives it too
+    method: Alternative | None = None  # the method that the person states, where it misses
     same: bool = False  # the agent's conclusion in other words
     flaw: str = ""
 
@@ -130,9 +140,30 @@ def _read_review(reply: str, agent: Agent, own: Solution, person: Person, givens
         # For a bare figure, a cause that code cannot retrace is only a guess.
         mistake.other if retraced or explains_itself or own.conclusion else "",
         retraced,
+        _missing_method(draft, own, offer, givens) if explains_itself and not retraced else None,
         same=bool(own.conclusion) and draft.last("same").casefold().startswith("yes"),
         flaw=flaw,
     )
+
+
+def _missing_method(
+    draft: Draft, own: Solution, offer: Offer, givens: Givens
+) -> Alternative | None:
+    """The person's own method as code computes it, where that does not give their figure."""
+    said = draft.last("method")
+    if not (offer.number and own.sheet and own.result.value is not None):
+        return None
+    variant = read_variant(said)
+    if variant.changes:
+        try:
+            tried = vary(own, variant, givens, figures_in(offer.text, givens.language))
+        except FormulaError:
+            return None
+    elif said.casefold().startswith("mine"):
+        tried = Alternative(variant, own.sheet)
+    else:
+        return None
+    return None if matches(offer.number, tried.result) else tried
 
 
 async def revise(agent: Agent, own: Solution, heard: Heard, givens: Givens, place: str) -> Rethink:
@@ -172,5 +203,5 @@ def _read_revision(reply: str, own: Solution, givens: Givens) -> Rethink:
 
 
 def _responses(draft: Draft) -> dict[str, tuple[Response, str]]:
-    found = ((key.upper(), _RESPONSE.match(text)) for key, text in draft.remarks)
+    found = ((key.upper().translate(_LATIN), _RESPONSE.match(text)) for key, text in draft.remarks)
     return {key: (_RESPONSES[said[1].casefold()], said[2]) for key, said in found if said}

@@ -63,6 +63,8 @@ class Answer(BaseModel):
     reason: str = ""  # the reading it is right under, or the step where it goes wrong
     slips: list[Slip] = []
     precision: str = "1"  # the place of its last typed digit
+    is_loss: bool = False  # its sign is in words
+    by_own_method: str | None = None  # what the method that it states gives, where that is not it
 
 
 class Advice(BaseModel):

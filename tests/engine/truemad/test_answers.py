@@ -49,6 +49,20 @@ async def test_the_order_of_answers_changes_no_prompt(panel):
         ("5 and 9", "n1 * n2 | cost | руб.", "45%", "differs"),
         ("5 and 9", "n1 * n2 | cost | руб.", "$45", "differs"),
         ("5 and 9", "n1 * n2 | cost | руб.", "45 ₽", "matches"),
+        ("5 and 9", "n1 * n2 | cost | USD/year", "45 ₽", "differs"),
+        ("1 of 4", "n1 / n2 | share | ratio", "25%", "matches"),
+        ("1 of 4", "n1 / n2 * 100 | share | % of all", "0.25", "matches"),
+        ("2 and 365", "n1 * n2 | logs | GB", "0.73 TB", "matches"),
+        ("2 and 365", "n1 * n2 | logs | GB", "0.713 TB", "matches"),
+        ("2 and 365", "n1 * n2 | logs | GB", "730 MB", "differs"),
+        ("5 and 30", "n1 * n2 | downtime | minutes a month", "150 hours", "differs"),
+        ("5 and 30", "n1 * n2 | downtime | minutes a month", "150 kg", "differs"),
+        ("5 и 30", "n1 * n2 | простой | мин.", "2 часа 30 минут", "matches"),
+        ("2 и 9", "n1 * n2 | срок | месяцев", "полтора года", "matches"),
+        ("5 и 9", "n1 - n2 | прибыль | ₽", "убыток 4 ₽", "matches"),
+        ("5 и 9", "n2 - n1 | прибыль | ₽", "убыток 4 ₽", "differs"),
+        ("5 and 9", "n2 - n1 | loss | $", "a loss of $4", "matches"),
+        ("5 and 9", "n2 - n1 | price drop | %", "-4%", "matches"),
     ],
 )
 async def test_an_answer_matches_at_its_own_precision(panel, problem, result, answer, status):
@@ -79,6 +93,32 @@ async def test_a_reading_may_use_a_number_that_the_person_states(panel):
     panel.says("review", "advice: Fine.\nother: Postage | free | paid | result = result - 35")
     verdict = await panel.check(SHOP, "postage is $35, so we get $865")
     assert statuses(verdict) == [("other_reading", "paid")]
+
+
+@pytest.mark.parametrize(
+    ("method", "value"), [("mine", "900"), ("fee = 0", "1000"), ("fee = 7.7", None), ("", None)]
+)
+async def test_a_stated_method_is_computed(panel, method, value):
+    panel.says("solve", NET)
+    panel.says("review", f"advice: Redo it.\nmethod: {method}")
+    verdict = await panel.check(SHOP, "777, counting all the mugs", "555")
+    assert [answer.by_own_method for answer in verdict.answers] == [value, None]
+
+
+async def test_agents_agree_across_units(panel):
+    minutes, hours = "result = n1 * n2 | time | min", "result = n1 * n2 / 60 | time | hours"
+    panel.says("solve", minutes, b=hours, c=f"{minutes}\nother: Half | result = n1 / 2 | | h")
+    verdict = await panel.check("40 jobs of 15 minutes. How long?")
+    assert (verdict.outcome, panel.counts) == ("agreed", {"solve": 3})
+    assert [each.effect for each in verdict.assumptions] == ["600"]
+
+
+async def test_a_revision_in_russian_words_is_read(panel):
+    panel.says("solve", NET)
+    panel.says("revise", "Р1: отклоняю | нет комиссии\nОставляю")
+    verdict = await panel.check(SHOP, "1000")
+    assert not verdict.missing
+    assert [each.response for each in verdict.rounds[1].advice[1:]] == ["rejected"] * 3
 
 
 async def test_siding_with_an_outvoted_agent_is_not_another_reading(panel):
@@ -128,6 +168,8 @@ async def test_a_missing_input_is_asked_for(panel):
     ("one", "same", "another"),
     [
         ("Plan B", "the plan b.", "Plan A"),
+        ("Plan B", "B", "A"),
+        ("No, it falls short", "not enough", "yes"),
         ("2027-10-15", "2027-10-15", "2027-11-14"),
         ("2*x + 2", "2 * (1 + x)", "2*x - 2"),
     ],

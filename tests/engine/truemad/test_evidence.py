@@ -60,6 +60,24 @@ async def test_what_cannot_be_traced_to_the_table_is_refused(panel, formula):
         await panel.check(PROBLEM, evidence=sheet_of(ROWS))
 
 
+@pytest.mark.parametrize(
+    "formula", ["count(t1_B_1)", "avg(t1_D * t1_B_1)", "min(t1_D * (t1_C > 1))"]
+)
+async def test_rows_that_are_not_picked_never_count_as_zeros(panel, formula):
+    panel.says("solve", f"result = {formula}")
+    with pytest.raises(ModelError):
+        await panel.check(PROBLEM, evidence=sheet_of(ROWS))
+    assert "pick rows only inside sum" in panel.fake.calls[-1].messages[-1]["content"]
+
+
+async def test_rows_are_picked_by_a_range_of_dates(panel):
+    days = ["2027-02-28", "1.03.2027", "2027-03-31 18:00:00", "01.04.2027", "soon"]
+    rows = [(day, "sale", 1, 10**n) for n, day in enumerate(days)]
+    panel.says("solve", "result = sum(t1_D * (t1_A >= 20270301) * (t1_A <= 20270331))")
+    verdict = await panel.check("Sales in March?", evidence=sheet_of(rows))
+    assert (verdict.value, verdict.notices[0].values["count"]) == ("110", 1)
+
+
 async def test_words_in_a_column_of_numbers_are_reported(panel):
     verdict = await panel.check(PROBLEM, evidence=sheet_of([*ROWS, ("jug", "sale", 1, "tbd")]))
     (caveat,) = verdict.notices

@@ -38,6 +38,13 @@ def origins(solution):
         "yield = n1\nцена = n2\nresult = if(yield > 0, yield * цена * (1 - n3 / 100), 0) → 1",
         INPUTS + "net = mugs * price * (1 - fee / 100)\nanswer: net",
         NET + "\nanswer: $950 in all",
+        "**gross** = n1 * n2 | gross\n**result = gross * (1 - n3 / 100)** | net",
+        "full price = n1 * n2 | gross\nresult = full price * (1 - n3 / 100) | net",
+        "| gross = n1 (40) * n2 ($25) | gross |\n| result = gross * (1 - n3%) | net |",
+        "result = 40 * $25 * (1 - 10%);",
+        "result = math.floor(n1 * n2 * 1,000 * (1 - n3 / 100), 0) / 1,000",
+        "result = n1 * n2 * (1 - n3 * 12 / 1200)",
+        "результат = n1 * n2 * (1 - n3 / 100)\ncheck = результат / n1",
     ],
 )
 def test_sheets_as_models_write_them(reply):
@@ -79,6 +86,8 @@ def test_a_number_that_only_coincides_with_an_input_is_not_tied_to_it():
         ("answer: about 900", "no line `result"),
         ("answer: nine hundred", "no line `result"),
         ("result = n1 * n2 / 1000 | revenue | thousand $", "plain units"),
+        ("result = n1 * n2 - 10%", "write 19% as"),
+        ("gross = n1 * n2\nfee = n3\nThe result is gross less the fee.", "no line `result"),
         ("result = 900", "formula over the given numbers"),
         ("net = 900\nresult = net * 1", "formula over the given numbers"),
         ("result = n1 * n2 * (1 - n3)", "divide it by 100"),
@@ -94,6 +103,17 @@ def test_a_number_that_only_coincides_with_an_input_is_not_tied_to_it():
 def test_what_cannot_be_used_says_why(reply, complaint):
     with pytest.raises(UnreadableError, match=complaint):
         solved(reply)
+
+
+def test_a_constant_is_not_tied_to_a_number_that_the_sheet_names():
+    solution = solved("result = n1 * n2 * 12", "12 seats at $30 a month. Yearly?")
+    assert solution.sheet.steps[-1].formula == "n1 * n2 * 12"
+
+
+def test_lines_of_the_form_that_say_nothing_are_passed_over():
+    solution = solved(NET + "\nask: None.\nassume: N/A\nother: -\nanswer: none")
+    assert (solution.questions, solution.sheet.assumptions, solution.conclusion) == ((), [], "")
+    assert solved(NET + "\nanswer: No").conclusion == "No"
 
 
 def test_percents_that_cancel_need_no_hundred():
