@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Line, bold, line
+from bot.cards.caveats import some_gave_way
 from bot.cards.figures import amount, difference, figure
 from bot.cards.fit import GAP, Need, Part
 from bot.cards.formula import working
@@ -38,7 +39,10 @@ def calculation_footnotes(verdict: CalculationVerdict, t: Translator) -> list[st
     if verdict.outcome not in ("agreed", "majority"):
         return []
     total = max(verdict.agents, verdict.agreeing + len(verdict.dissent))
-    return [t("card.solutions_agree", agreeing=verdict.agreeing, total=total)]
+    agree = t("card.solutions_agree", agreeing=verdict.agreeing, total=total)
+    if some_gave_way(verdict):
+        agree += ", " + t("card.before_debate", models=verdict.independent)
+    return [agree]
 
 
 def is_judged(verdict: CalculationVerdict) -> bool:
@@ -62,7 +66,11 @@ def answer_line(verdict: CalculationVerdict, answer: Answer, t: Translator, limi
         reason = clause(answer.reason, limit)
         if reason and answer.status != "differs":
             reason = f"{status}: {reason}"
-        notes.append(reason or status)
+        if reason or not (answer.slips or answer.by_own_method):
+            notes.append(reason or status)
+        if answer.by_own_method and not answer.slips:
+            value = amount(answer.by_own_method, verdict.unit, t)
+            notes.append(t("card.own_method", value=value))
     if answer.slips:
         slips = some((_slip(slip, t) for slip in answer.slips), limit, t, "; ")
         notes.append(t("card.slips", slips=slips))
@@ -73,12 +81,15 @@ def answer_line(verdict: CalculationVerdict, answer: Answer, t: Translator, limi
 
 def priced_lines(assumption: PricedAssumption, t: Translator, limit: int) -> list[Line]:
     taken, other = reading(assumption.taken, t, limit), reading(assumption.other, t, limit)
-    both = f"{taken} {t('card.or')} {other}"
-    if assumption.effect is not None:
-        effect = difference(assumption.effect, assumption.taken.unit, t)
-        both += ", " + t("card.effect", effect=effect)
+    both = f"{taken} {t('card.or')} {other}{_effect(assumption, t)}"
     name = t("card.hangs_on" if assumption.defensible else "card.assumption.contradicted")
     return [line(bold(name), f" {clip(assumption.text, limit * 2)}"), line(both)]
+
+
+def _effect(assumption: PricedAssumption, t: Translator) -> str:
+    if assumption.effect is None:
+        return ""
+    return ", " + t("card.effect", effect=difference(assumption.effect, assumption.taken.unit, t))
 
 
 def dissent_title(verdict: CalculationVerdict, t: Translator) -> str:
@@ -139,7 +150,7 @@ def _priced(verdict: CalculationVerdict, t: Translator) -> Part:
     ranked = verdict.assumptions
     if ranked and ranked[0].equal and is_judged(verdict):
         # The headline has both its values already.
-        first = priced_lines(ranked[0], t, 60)[:1]
+        first = [line(*priced_lines(ranked[0], t, 60)[0], _effect(ranked[0], t))]
     else:
         first = [each for assumption in ranked[:1] for each in priced_lines(assumption, t, 50)]
     rest = [each for assumption in ranked[1:3] for each in priced_lines(assumption, t, 50)]

@@ -51,6 +51,12 @@ def why_it_leans(verdict: ClaimVerdict, t: Translator) -> list[Line]:
     return _warning(t("card.only_leans", reasons=reasons))
 
 
+def some_gave_way(verdict: CalculationVerdict) -> bool:
+    outvoted = {position.agent for position in verdict.dissent}
+    final = verdict.rounds[-1].positions if verdict.rounds else []
+    return verdict.independent < len({each.model for each in final if each.agent not in outvoted})
+
+
 def _warning(text: str) -> list[Line]:
     return [line(f"⚠️ {text}")]
 
@@ -128,9 +134,7 @@ def _of_debate(verdict: CalculationVerdict, t: Translator) -> list[Part]:
     parts: list[Part] = []
     if len(verdict.models) == 1 and verdict.agreeing > 1:
         parts.append({Need.ALWAYS: _warning(t("card.one_model"))})
-    outvoted = {position.agent for position in verdict.dissent}
-    final = verdict.rounds[-1].positions if verdict.rounds else []
-    if verdict.independent < len({each.model for each in final if each.agent not in outvoted}):
+    if some_gave_way(verdict) and 2 * verdict.independent <= len(verdict.models):
         key = "card.gave_way" if verdict.independent else "card.none_alone"
         text = t(key, count=verdict.independent)
         parts.append({Need.ALWAYS: _warning(text)})

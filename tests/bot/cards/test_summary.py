@@ -72,7 +72,7 @@ def test_the_verdict_is_the_first_line(name, first_line):
         ("none", "1,890 (price) − 620 (purchase) − 359.10 (commission)"),
         ("none", "✗ A: 412 ₽ — leaves out returns"),
         ("none", "or 627.80 ₽ (per order shipped), difference −85.61 ₽"),
-        ("none", "Only 2 models reached this alone"),
+        ("none", "3 of 3 solutions agree, 2 before the debate"),
         ("majority", "Outvoted: 627.80 ₽ (model-c)"),
         ("majority", "1890 * 0.19 is 359.1, not 395"),
         ("majority", "2 of 3 solutions agree"),
@@ -127,6 +127,18 @@ def test_roles_of_one_model_are_neither_independent_nor_said_to_give_way():
     text = card(calculation(models=["solo"], independent=1, rounds=[Round(positions=alone)]))
     assert "One model played every role" in text
     assert "came round" not in text
+
+
+@pytest.mark.parametrize(("alone", "warned"), [(0, True), (1, True), (2, False), (3, False)])
+def test_a_warning_comes_where_no_majority_got_there_alone(alone, warned):
+    text = card(calculation(independent=alone))
+    assert ("reached this alone" in text, "before the debate" in text) == (warned, alone < 3)
+
+
+def test_an_answer_that_misses_its_own_method_says_what_that_gives():
+    verdict = calculation()
+    verdict.answers[0].by_own_method = "751.046"
+    assert "leaves out returns; its own method gives 751.05 ₽" in card(verdict)
 
 
 def test_a_recent_claim_holds_according_to_its_source_even_if_memory_weighs_more():
