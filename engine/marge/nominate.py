@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engine.marge.wording import numbers_in, plain, sentence_key
 from engine.run import Embedder
 
-# Both are set on the pairs in tests/cases: python -m tests.bench.meshing
+# Both are set on the pairs in tests/cases: python -m tests.bench meshing
 ALIKE = 0.43
 SHARED_WORDS_WEIGHT = 0.5
 MAX_PAIRS = 9  # three points, each made by three models

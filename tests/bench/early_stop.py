@@ -1,18 +1,14 @@
-"""How often stopping on first-round agreement is wrong, on real models' recorded solutions.
+"""How often stopping on first-round agreement is wrong, on real models' recorded solutions."""
 
-python -m tests.bench.early_stop DATA/recorded_solutions.jsonl
-"""
-
-import argparse
-import json
 from collections import Counter
 from itertools import combinations
-from pathlib import Path
 
 from engine.intake.numbers import find_numbers
 from engine.truemad.compare import same_value
 from engine.truemad.givens import plain
 from engine.truemad.verdict import Reading
+from tests.bench.figures import row
+from tests.bench.panel import read_lines
 
 
 def reading(answer):
@@ -36,19 +32,14 @@ def measure(problems, agents):
     return tally, len(misled)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    problems = list(map(json.loads, parser.parse_args().file.read_text("utf-8").splitlines()))
-    print(f"{len(problems)} problems")
+def section(flags):
+    problems = read_lines(flags.data / "recorded_solutions.jsonl")
     for agents in (2, 3, 4):
         tally, misled = measure(problems, agents)
         panels, stopped, wrong = tally["panels"], tally["stopped"], tally["wrong"]
-        print(
-            f"{agents} agents: {panels} panels, {stopped} stop ({stopped / panels:.1%}), "
-            f"{wrong} of those wrong ({wrong / stopped:.1%}), on {misled} problems"
+        yield row(
+            "Accuracy",
+            f"Stopping on the agreement of {agents} agents, {len(problems)} problems",
+            f"{panels} panels, {stopped} stop ({stopped / panels:.1%}), "
+            f"{wrong} of those wrong ({wrong / stopped:.1%}), on {misled} problems",
         )
-
-
-if __name__ == "__main__":
-    main()

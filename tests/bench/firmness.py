@@ -1,17 +1,13 @@
-"""How often a firm verdict is wrong, over every panel of three among recorded models.
+"""How often a firm verdict is wrong, over every panel of three among recorded models."""
 
-python -m tests.bench.firmness PANEL_ANSWERS.jsonl
-"""
-
-import argparse
-import json
 from collections import Counter
 from functools import cache
 from itertools import combinations
-from pathlib import Path
 
 from engine.marge.weigh import weigh
 from engine.options import Options
+from tests.bench.figures import row
+from tests.bench.panel import read_lines
 
 
 @cache
@@ -30,26 +26,24 @@ def decided(answers):
     return verdict.outcome, verdict.strength
 
 
-def main(path):
+def section(flags):
     tally = Counter()
-    for line in path.read_text("utf-8").splitlines():
-        question = json.loads(line)
+    for question in read_lines(flags.data / "panel_answers.jsonl"):
         for panel in combinations(sorted(map(tuple, question["answers"].values())), 3):
             outcome, strength = decided(panel)
             kind = {"true": "firm", "false": "firm", "disputed": "disputed"}.get(outcome, "leans")
             wrong = (strength > 0.5) != question["label"]
             tally.update([kind, "all", *([f"{kind} wrong", "all wrong"] if wrong else [])])
-    print(f"{tally['all']} trees; always answering, wrong: {tally['all wrong'] / tally['all']:.2%}")
-    print(f"disputed: {tally['disputed'] / tally['all']:.2%} of all")
+    trees = tally["all"]
+    yield row(
+        "Accuracy", f"Always answering {trees} trees", f"{tally['all wrong'] / trees:.2%} wrong"
+    )
+    yield row("Accuracy", "Verdict: disputed", f"{tally['disputed'] / trees:.2%} of all")
     for kind in ("firm", "leans"):
         wrong = tally[f"{kind} wrong"]
-        print(
-            f"{kind}: {tally[kind] / tally['all']:.2%} of all; and wrong: "
-            f"{wrong / tally['all']:.2%} of all, {wrong / tally[kind]:.2%} of these"
+        yield row(
+            "Accuracy",
+            f"Verdict: {kind}",
+            f"{tally[kind] / trees:.2%} of all; and wrong: "
+            f"{wrong / trees:.2%} of all, {wrong / tally[kind]:.2%} of these",
         )
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("answers", type=Path)
-    main(parser.parse_args().answers)

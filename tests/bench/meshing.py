@@ -1,9 +1,5 @@
-"""How often the real embedding model nominates paraphrases, and unrelated arguments.
+"""How often the real embedding model nominates paraphrases, and unrelated arguments."""
 
-python -m tests.bench.meshing
-"""
-
-import asyncio
 import json
 from itertools import combinations, product
 from pathlib import Path
@@ -11,6 +7,7 @@ from typing import NamedTuple
 
 from engine.marge.nominate import nominate
 from engine.models.embeddings import SentenceEmbedder
+from tests.bench.figures import row
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -65,6 +62,7 @@ async def measure(embedder):
     return counts
 
 
-if __name__ == "__main__":
-    for name, count in asyncio.run(measure(SentenceEmbedder())).items():
-        print(f"{name}: {count.nominated} of {count.pairs} nominated ({count.share:.1%})")
+async def section(_flags):
+    for name, count in (await measure(SentenceEmbedder())).items():
+        figure = f"{count.nominated} of {count.pairs} ({count.share:.1%})"
+        yield row("Accuracy", f"Nominated: {name}", figure)

@@ -1,73 +1,56 @@
-"""How often the deciding clause of a long PDF is picked, and what picking costs.
+"""How often the deciding clause of a long PDF is picked, and what picking costs."""
 
-python -m tests.bench.passages [--pages 100] [--filler FILE] [--words-only] [--timing-only]
-"""
-
-import argparse
-import asyncio
 import resource
 import tempfile
 import time
-from pathlib import Path
+from itertools import product
 
 from bot.settings.app import Settings
 from bot.sources import open_library
 from engine.models.embeddings import SentenceEmbedder
 from engine.request import File, Request
+from tests.bench.figures import duration, row
+from tests.bench.wording import LANGUAGES
 from tests.engine.evidence.agreement import CASES, agreement, holds_clause
 from tests.engine.evidence.files import pages_of, pdf
 
 
-async def timed(work):
-    started, spent = time.perf_counter(), time.process_time()
-    result = await work
-    return (
-        result,
-        f"{time.perf_counter() - started:.2f} s (CPU {time.process_time() - spent:.2f} s)",
-    )
+def _document(language, pages):
+    return File(name="agreement.pdf", content=pdf(pages_of(agreement(language, pages))))
 
 
-async def measure(settings, embedder, language, arguments):
-    filler = arguments.filler and arguments.filler.read_text("utf-8").splitlines()
-    pages = pages_of(agreement(language, arguments.pages, filler))
-    file = File(name="agreement.pdf", content=pdf(pages))
-
-    def pick(library, claim):
-        return timed(library.gather(Request(text=claim, files=[file]), None))
-
-    async with open_library(settings, embedder, None) as library:
-        _, first = await pick(library, CASES[0]["restated"][language])
-        _, further = await pick(library, CASES[1]["restated"][language])
-        print(f"{language}, {len(pages)} pages: first claim {first}, ", end="")
-        print(f"a further one {further}", flush=True)
-        for kind in () if arguments.timing_only else ("restated", "implied"):
-            for asked_in in ("en", "ru"):
-                hits = 0
-                for case in CASES:
-                    evidence, _ = await pick(library, case[kind][asked_in])
-                    hits += holds_clause(evidence.passages, case, language)
-                print(f"  {kind} claims in {asked_in}: {hits} of {len(CASES)}", flush=True)
-    async with open_library(settings, embedder, None) as library:
-        _, again = await pick(library, CASES[1]["restated"][language])
-        print(f"  with only the vectors on disk: {again}", flush=True)
+async def _timed(work):
+    started = time.perf_counter()
+    await work
+    return duration(time.perf_counter() - started)
 
 
-async def main(arguments):
-    embedder = None if arguments.words_only else SentenceEmbedder()
-    if embedder:
-        _, loading = await timed(embedder.embed(["warm"]))
-        print(f"loading the embedding model: {loading}")
+async def timing(flags):
+    embedder = SentenceEmbedder()
+    yield row("Parts", "Loading the embedding model", await _timed(embedder.embed(["warm"])))
+    for language, size in (("en", 100), ("ru", 100), ("en", 1000)):
+        pages = round(size * flags.scale)
+        files = [_document(language, pages)]
+        with tempfile.TemporaryDirectory() as folder:
+            async with open_library(Settings(data_dir=folder), embedder, None) as library:
+                requests = [Request(text=c["restated"][language], files=files) for c in CASES[:2]]
+                times = [await _timed(library.gather(request, None)) for request in requests]
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        yield row(
+            "Parts",
+            f"Picking by meaning in {pages:,} pages ({language}): first claim / next / peak memory",
+            " / ".join([*times, f"{peak:,} MB"]),
+        )
+
+
+async def accuracy(_flags):
     with tempfile.TemporaryDirectory() as folder:
-        for language in arguments.languages:
-            await measure(Settings(data_dir=folder), embedder, language, arguments)
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, default=100)
-    parser.add_argument("--languages", nargs="+", choices=["en", "ru"], default=["en", "ru"])
-    parser.add_argument("--filler", type=Path, help="text to bury the clauses in, by paragraphs")
-    parser.add_argument("--words-only", action="store_true", help="without the embedding model")
-    parser.add_argument("--timing-only", action="store_true")
-    asyncio.run(main(parser.parse_args()))
+        async with open_library(Settings(data_dir=folder), SentenceEmbedder(), None) as library:
+            for language, kind in product(LANGUAGES, ("restated", "implied")):
+                files, hits = [_document(language, 100)], 0
+                for case, asked_in in product(CASES, LANGUAGES):
+                    request = Request(text=case[kind][asked_in], files=files)
+                    evidence = await library.gather(request, None)
+                    hits += holds_clause(evidence.passages, case, language)
+                measure = f"Deciding clause picked: {kind} claims, document in {language}"
+                yield row("Accuracy", measure, f"{hits} of {len(CASES) * len(LANGUAGES)}")

@@ -1,9 +1,5 @@
-"""How long `weigh` takes on random trees, from a line of JSON to a line of JSON.
+"""How long `weigh` takes on random trees, from a line of JSON to a line of JSON."""
 
-python -m tests.bench.weigh [--trees 1000] [--arguments 40]
-"""
-
-import argparse
 import json
 import random
 import time
@@ -11,6 +7,7 @@ import time
 from engine.marge.labels import LABELS
 from engine.marge.weigh import weigh
 from engine.options import Options
+from tests.bench.figures import duration, row
 
 
 def random_tree(chance, size):
@@ -29,19 +26,11 @@ def random_tree(chance, size):
     return json.dumps({"text": "A claim", "base_score": 0.5, "arguments": arguments})
 
 
-def main(trees, size):
+def section(_flags):
     chance, options = random.Random(0), Options(merge="union")
-    lines = [random_tree(chance, size) for _ in range(trees)]
-    wall, processor = time.perf_counter(), time.process_time()
+    lines = [random_tree(chance, 40) for _ in range(1000)]
+    started = time.perf_counter()
     for line in lines:
         weigh(json.loads(line), options).model_dump_json()
-    wall, processor = time.perf_counter() - wall, time.process_time() - processor
-    print(f"{trees} trees of {size} arguments: {wall:.2f} s ({processor:.2f} s of processor time)")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trees", type=int, default=1000)
-    parser.add_argument("--arguments", type=int, default=40)
-    flags = parser.parse_args()
-    main(flags.trees, flags.arguments)
+    seconds = time.perf_counter() - started
+    yield row("Parts", "`weigh` of 1,000 trees of 40 arguments", duration(seconds))

@@ -56,19 +56,17 @@ def holds_clause(passages, case, language):
     return cite(passages, "", case["clause"][language]) is not None
 
 
-def agreement(language, pages, filler=None):
-    """Paragraphs. `filler` is a list of other paragraphs to bury the clauses in."""
+def agreement(language, pages):
+    """Paragraphs."""
     chance = random.Random(pages)
     parts = [part.split("|") for part in _PARTS[language]]
 
     def sentence():
         return " ".join(map(chance.choice, parts)).format(n=chance.randint(5, 20)) + "."
 
-    spare = iter(filler or ())
     paragraphs, length = [], 0
     while length < pages * PAGE_CHARACTERS:
-        sentences = [sentence() for _ in range(chance.randint(2, 4))]
-        paragraphs.append([text] if (text := next(spare, None)) else sentences)
+        paragraphs.append([sentence() for _ in range(chance.randint(2, 4))])
         length += sum(map(len, paragraphs[-1]))
     for case, paragraph in zip(CASES, chance.sample(paragraphs, len(CASES)), strict=True):
         paragraph.insert(chance.randint(0, len(paragraph)), case["clause"][language])

@@ -1,0 +1,79 @@
+"""Measure Arbiter and print the tables of docs/performance.md. A missed target exits with 1."""
+
+import argparse
+import re
+import sys
+import time
+import traceback
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from engine.models.embeddings import embeddings_installed
+from tests.bench import sections
+from tests.bench.figures import HEADINGS, MISSED, markdown
+
+_USUAL = [*sections.TIMED, "early-stop"]
+
+
+def _path(text):
+    return Path(text).absolute()
+
+
+def _arguments():
+    parser = argparse.ArgumentParser("python -m tests.bench", description=__doc__)
+    names = f"{', '.join(_USUAL)}; and, only where named: "
+    names += ", ".join(name for name in sections.SECTIONS if name not in _USUAL)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=names)
+    parser.add_argument("--data", type=_path, help="the folder of recorded answers and solutions")
+    parser.add_argument("--lean", type=_path, help="an `arbiter` installed without `local`")
+    parser.add_argument("--scale", type=float, default=1, help="below 1 for a quick, rough run")
+    parser.add_argument("--update", type=_path, metavar="PAGE", help="rewrite its measured rows")
+    given = parser.parse_args()
+    if unknown := set(given.sections) - set(sections.SECTIONS):
+        parser.error(f"no such section: {min(unknown)}")
+    return given
+
+
+def _measure(name, flags):
+    """In a process of its own, so that nothing loaded for one section weighs on the next."""
+    if name in sections.NEED_DATA and not flags.data:
+        print(f"{name}: left out, as it needs --data", file=sys.stderr)
+        return []
+    if name in sections.NEED_EMBEDDINGS and not embeddings_installed():
+        print(f"{name}: left out, as it needs the `local` extra", file=sys.stderr)
+        return []
+    started = time.perf_counter()
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        rows = process.submit(sections.rows_of, name, flags).result()
+    print(f"{name}: {time.perf_counter() - started:.0f} s", file=sys.stderr)
+    return rows
+
+
+def _update(page, rows):
+    """A row is found by its first cell, so that one section can be measured again alone."""
+    text = page.read_text("utf-8")
+    for row in rows:
+        old = re.compile(rf"^\| {re.escape(row.cells[0])} \|.*\n", re.MULTILINE)
+        text = old.sub(row.markdown.replace("\\", r"\\"), text)
+    page.write_text(text, "utf-8")
+
+
+def main():
+    given, rows, failed = _arguments(), [], False
+    for name in given.sections or _USUAL:
+        try:
+            rows += _measure(name, sections.Flags(given.data, given.lean, given.scale))
+        except Exception:  # the other sections' minutes are not thrown away
+            traceback.print_exc()
+            failed = True
+    for table in HEADINGS:
+        if own := [row for row in rows if row.table == table]:
+            print(f"## {table}\n\n{markdown(table, own)}")
+    if given.update:
+        _update(given.update, rows)
+    return failed or any(MISSED in row.cells for row in rows)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
