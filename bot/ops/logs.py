@@ -56,7 +56,8 @@ def configure_logs(level: str) -> None:
             structlog.processors.JSONRenderer(ensure_ascii=False),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
+        # PrintLogger writes the newline apart, so a kill could join two entries into one line.
+        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
     )
     handler = _Libraries(logging.WARNING)
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

@@ -129,7 +129,7 @@ def _stored(serve):
             or bool(serve.query("PRAGMA foreign_key_check", file))
             for file in (HISTORY_FILE, JOURNAL_FILE, QUEUE_FILE)
         ),
-        "logged errors": [entry for entry in serve.logs if entry["level"] == "error"],
+        "logged errors": [line for line in serve.output.splitlines() if '"level": "error"' in line],
     }
 
 
