@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from urllib.parse import urlsplit
 
 from bot.settings.app import Settings
@@ -11,7 +12,7 @@ from engine.check import Engine
 from engine.models.base import Memory
 from engine.models.cancel import cancel_all
 from engine.models.client import DEADLINE, Client
-from engine.models.embeddings import SentenceEmbedder, embeddings_installed
+from engine.models.embeddings import SentenceEmbedder, embeddings_installed, load_encoder
 from engine.models.endpoint import OPENAI_URL, Endpoint
 from engine.models.local import LocalModel
 from engine.models.meter import Price
@@ -95,11 +96,16 @@ async def open_engine(
         else:
             panel = _ready(seats.panel())
         stack.push_async_callback(cancel_all, [asyncio.create_task(seats.open())])
-        embedder = SentenceEmbedder() if embeddings_installed() else None
+        embedder = _embedder(announce) if embeddings_installed() else None
         library = await stack.enter_async_context(open_library(settings, embedder, transcriber))
         self_check = SelfCheck(memory)
         stack.push_async_callback(self_check.close)
         yield Engine(panel, library, self_check, settings.token_cap, embedder, vision)
+
+
+def _embedder(announce: Callable[[Notice], None]) -> SentenceEmbedder:
+    from_its_thread = partial(asyncio.get_running_loop().call_soon_threadsafe, announce)
+    return SentenceEmbedder(partial(load_encoder, announce=from_its_thread))
 
 
 def _ready(panel: Panel) -> Callable[[], Awaitable[Panel]]:

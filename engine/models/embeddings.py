@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -13,10 +14,11 @@ from importlib.util import find_spec
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.notice import ArbiterError
+from engine.notice import ArbiterError, Notice, notice
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SLICE = 32  # texts encoded at one go: the longest that a short job waits behind a long one
+PATIENCE = 90.0  # seconds from the start of loading; then checks go on without it until it is there
 
 Vectors = NDArray[np.float32]
 Encode = Callable[[list[str]], Vectors]
@@ -35,7 +37,9 @@ def embeddings_installed() -> bool:
     return find_spec("sentence_transformers") is not None
 
 
-def load_encoder(name: str = MODEL) -> Encode:
+def load_encoder(
+    name: str = MODEL, announce: Callable[[Notice], object] = lambda _news: None
+) -> Encode:
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging as transformers_logging
 
@@ -46,6 +50,7 @@ def load_encoder(name: str = MODEL) -> Encode:
         # Otherwise the hub is asked about every cached file, which stalls an offline machine.
         model = SentenceTransformer(name, local_files_only=True)
     except OSError:
+        announce(notice("model.embeddings.downloading"))
         model = SentenceTransformer(name)
     gc.freeze()  # or each full collection stops the event loop to walk torch's objects
     return lambda texts: np.asarray(
@@ -69,12 +74,14 @@ class SentenceEmbedder:
         self._waiting: deque[_Slice] = deque()
         self._lock = threading.Lock()
         self._working = False
+        self._expected_by: float | None = None
 
     def warm(self) -> None:
         """Start loading the model, and return at once."""
         with self._lock:
             if not self._working:
                 self._working = True
+                self._expected_by = self._expected_by or time.monotonic() + PATIENCE
                 # A daemon, so that a command which never needed the model does not wait for it.
                 threading.Thread(target=self._work, name="embeddings", daemon=True).start()
 
@@ -90,8 +97,16 @@ class SentenceEmbedder:
             piece = _Slice([texts[index] for index in order[start : start + SLICE]])
             self._waiting.append(piece)
             self.warm()
-            done.append(await asyncio.wrap_future(piece.vectors))
+            done.append(await self._result(piece))
         return np.concatenate(done)[np.argsort(order)]
+
+    async def _result(self, piece: _Slice) -> Vectors:
+        loading = self._expected_by if self._encode is None else None
+        try:
+            async with asyncio.timeout(loading and loading - time.monotonic()):
+                return await asyncio.wrap_future(piece.vectors)
+        except TimeoutError:
+            raise EmbeddingError from None
 
     def _work(self) -> None:
         if self._encode is None:

@@ -14,7 +14,7 @@ from engine.models.endpoint import Endpoint
 from engine.models.local_choice import described
 from engine.models.panel import Panel, Seat
 from engine.models.slots import Slots
-from engine.notice import ArbiterError, Notice
+from engine.notice import ArbiterError, Notice, notice
 
 # Counted from when a call gets the one slot, and long enough for a slow processor.
 _DEADLINE = 600.0
@@ -31,6 +31,7 @@ class LocalModel:
     ) -> None:
         if not all(map(find_spec, _NEEDS)):
             raise ArbiterError("model.local.not_installed")
+        announce(notice("model.local.why"))
         self._announce = announce
         self._wanted = wanted
         self._deadline = deadline or _DEADLINE

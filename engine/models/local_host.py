@@ -13,7 +13,7 @@ import time
 from collections import deque
 from contextlib import suppress
 
-from engine.models.local_choice import choose
+from engine.models.local_choice import CANDIDATES, choose
 from engine.notice import ArbiterError, Notice, notice
 
 SERVER = [sys.executable, "-P", "-m", "transformers.cli.transformers", "serve"]
@@ -43,7 +43,8 @@ def _tell_when_ready(name: str, port: int) -> None:
 
 
 def _serve(name: str, port: int) -> None:
-    _tell(notice("model.local.starting", model=name))
+    is_last_resort = name == CANDIDATES[-1].name
+    _tell(notice("model.local.tiny" if is_last_resort else "model.local.starting", model=name))
     server = subprocess.Popen(
         [*SERVER, name, "--host", "127.0.0.1", "--port", str(port), "--reasoning", "off"],
         stdin=subprocess.DEVNULL,

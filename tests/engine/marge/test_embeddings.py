@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -45,6 +46,21 @@ async def test_a_long_job_does_not_hold_up_a_short_one():
     long, _ = await asyncio.gather(*jobs)
     assert long.ravel().tolist() == numbers
     assert "0" in encoder.batches[1]
+
+
+async def test_a_stalled_download_holds_up_no_check_and_is_used_once_done(monkeypatch):
+    monkeypatch.setattr("engine.models.embeddings.PATIENCE", 0.01)
+    encoder = Encoder()
+    embedder = SentenceEmbedder(encoder.load)
+    with pytest.raises(EmbeddingError):
+        await embedder.embed(["1"])
+    encoder.ready.set()
+    for _ in range(1000):
+        with suppress(EmbeddingError):
+            assert (await embedder.embed(["2"])).tolist() == [[2]]
+            return
+        await asyncio.sleep(0.01)
+    pytest.fail("the model was never used")
 
 
 async def test_a_cancelled_or_failed_job_does_not_stop_later_ones():

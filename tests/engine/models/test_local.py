@@ -97,6 +97,7 @@ async def test_the_model_is_named_started_again_after_a_crash_and_stopped(monkey
     second = await processes()
     await model.close()
     assert first != second
+    assert [each.key.rpartition(".")[2] for each in news[:3]] == ["why", "tiny", "ready"]
     assert have_ended([second])
 
 
