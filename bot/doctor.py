@@ -3,13 +3,13 @@
 import asyncio
 import io
 import wave
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 
 from bot.settings.app import Settings
 from bot.wiring import open_engine
 from engine.check import Engine
 from engine.models.base import USELESS_REPLY, Call, Memory, Message, ModelError
-from engine.models.client import Client
 from engine.models.panel import Seat
 from engine.notice import ArbiterError, Notice, notice
 from engine.request import File
@@ -17,7 +17,7 @@ from engine.selfcheck import SCORING, SOLVING
 
 Finding = tuple[bool, Notice]
 
-_GREETING = (Message("user", "Reply with the one word OK."),)
+_GREETING = Call("doctor", (Message("user", "Reply with the one word OK."),), 20)
 
 
 async def examine(
@@ -44,28 +44,25 @@ async def _examine(engine: Engine) -> AsyncIterator[Finding]:
         for news in result.notices:
             yield result.passed, news
     if engine.vision:
-        yield await _greet(engine.vision, _blank_picture())
-    if isinstance(ears := engine.library.reader.transcriber, Client):
-        yield await _probe(ears, ears.transcribe(_silence()), "doctor.hears")
+        yield await _greet(engine.vision, replace(_GREETING, image=_blank_picture()), "doctor.sees")
+    if engine.ears:
+        yield await _greet(
+            engine.ears, Call("doctor", (), 20, recording=_silence()), "doctor.hears"
+        )
     if len(panel.members) == 1:
         yield True, notice("doctor.one_model")
     if not engine.embedder:
         yield True, notice("doctor.no_embeddings")
 
 
-async def _greet(seat: Seat, picture: File | None = None) -> Finding:
-    async with seat.slots.taken_by("doctor"):
-        reply = seat.client.complete(Call("doctor", _GREETING, 20, picture))
-        return await _probe(seat.client, reply, "doctor.sees" if picture else "doctor.answers")
-
-
-async def _probe(client: Client, attempt: Awaitable[object], success: str) -> Finding:
+async def _greet(seat: Seat, call: Call = _GREETING, success: str = "doctor.answers") -> Finding:
     try:
-        await attempt
+        async with seat.slots.taken_by("doctor"):
+            await seat.client.complete(call)
     except ModelError as error:
         if error.cause not in USELESS_REPLY:  # whether it talks sense is for the self-check
             return False, error.notice
-    return True, notice(success, model=client.name, endpoint=client.endpoint.url)
+    return True, notice(success, model=seat.name, endpoint=seat.client.endpoint.url)
 
 
 def _blank_picture() -> File:

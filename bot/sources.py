@@ -13,15 +13,12 @@ from engine.evidence.reader import Reader
 from engine.evidence.search import SearchService, Searxng, Wikipedia
 from engine.evidence.vectors import VectorStore
 from engine.evidence.web import Web
-from engine.models.base import Transcriber
 from engine.models.embeddings import MODEL
 from engine.run import Embedder
 
 
 @asynccontextmanager
-async def open_library(
-    settings: Settings, embedder: Embedder | None, transcriber: Transcriber | None
-) -> AsyncIterator[Library]:
+async def open_library(settings: Settings, embedder: Embedder | None) -> AsyncIterator[Library]:
     store = VectorStore(settings.data_dir / "vectors", MODEL)
     await asyncio.to_thread(store.prune)
     web = Web(settings.source_hosts)
@@ -30,11 +27,10 @@ async def open_library(
     # Search sends the claim outside, so no chat's options can switch it on against the owner.
     if settings.search:
         if settings.searxng_url:
-            # With no transcriber: a podcast among the results is not worth paying for.
             services.append(Searxng(settings.searxng_url, Reader(web, parser)))
         services.append(Wikipedia(settings.wikipedia_url, web))
     try:
         picker = Picker(Meaning(embedder, store) if embedder else None)
-        yield Library(Reader(web, parser, transcriber), picker, services)
+        yield Library(Reader(web, parser), picker, services)
     finally:
         await web.close()

@@ -87,7 +87,7 @@ async def open_engine(
         seats = Seats(settings)
         stack.push_async_callback(seats.close)
         vision = seats.of(settings.picture_reader) if settings.picture_reader else None
-        transcriber = seats.of(settings.transcriber).client if settings.transcriber else None
+        ears = seats.of(settings.transcriber) if settings.transcriber else None
         panel: Callable[[], Awaitable[Panel]]
         if settings.uses_local_model:
             local = LocalModel(announce, settings.local_model, settings.model_deadline)
@@ -97,10 +97,10 @@ async def open_engine(
             panel = _ready(seats.panel())
         stack.push_async_callback(cancel_all, [asyncio.create_task(seats.open())])
         embedder = _embedder(announce) if embeddings_installed() else None
-        library = await stack.enter_async_context(open_library(settings, embedder, transcriber))
+        library = await stack.enter_async_context(open_library(settings, embedder))
         self_check = SelfCheck(memory)
         stack.push_async_callback(self_check.close)
-        yield Engine(panel, library, self_check, settings.token_cap, embedder, vision)
+        yield Engine(panel, library, self_check, settings.token_cap, embedder, vision, ears)
 
 
 def _embedder(announce: Callable[[Notice], None]) -> SentenceEmbedder:

@@ -81,6 +81,7 @@ class Engine:
     token_cap: int
     embedder: SentenceEmbedder | None = None
     vision: Seat | None = None
+    ears: Seat | None = None
 
     async def check(self, request: Request, hooks: Hooks = NO_HOOKS) -> Verdict:
         enforce_limits(request)
@@ -89,7 +90,8 @@ class Engine:
         if request.files or request.links or links_in(request.text):
             hooks.report(Progress(stage="reading"))
             vision = bench.model(self.vision) if self.vision else None
-            evidence = await self.library.gather(request, vision)
+            ears = bench.model(self.ears) if self.ears else None
+            evidence = await self.library.gather(request, vision, ears)
         request, evidence = settle_question(request, evidence)
         intake = await asyncio.to_thread(read, request)
         run = replace(self._run(bench, request.options, intake.language, hooks), evidence=evidence)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.evidence.document import Document, SourceError
 from engine.evidence.links import links_in, without_links
@@ -26,14 +26,17 @@ class Library:
     services: Sequence[SearchService] = ()
     search_seconds: float = SEARCH_SECONDS
 
-    async def gather(self, request: Request, vision: Model | None) -> Evidence:
+    async def gather(
+        self, request: Request, vision: Model | None, ears: Model | None = None
+    ) -> Evidence:
         """A source that cannot be read comes back as a note with a problem."""
         links = list(dict.fromkeys((*request.links, *links_in(request.text))))
         if len(links) + len(request.files) > MAX_SOURCES:
             raise ArbiterError("request.too_many_sources", limit=MAX_SOURCES)
+        reader = replace(self.reader, ears=ears)
         readings = await asyncio.gather(
-            *(self.reader.file(file, vision, f"file/{n}") for n, file in enumerate(request.files)),
-            *(self.reader.link(link, vision, f"link/{n}") for n, link in enumerate(links)),
+            *(reader.file(file, vision, f"file/{n}") for n, file in enumerate(request.files)),
+            *(reader.link(link, vision, f"link/{n}") for n, link in enumerate(links)),
         )
         notes = tuple(reading.note for reading in readings)
         read = [reading.document for reading in readings if reading.document]

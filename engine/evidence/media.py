@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from engine.evidence.document import Document, SourceError
 from engine.models.ask import Task, ask
-from engine.models.base import Model, Transcriber
+from engine.models.base import Call, Model
 from engine.request import File
 
 READ_PICTURE = Task("engine.evidence", "read_picture", max_tokens=2000)
+_TRANSCRIPT_TOKENS = 2000
 
 
 async def read_picture(picture: File, vision: Model | None, place: str) -> Document:
@@ -19,10 +20,10 @@ async def read_picture(picture: File, vision: Model | None, place: str) -> Docum
     return Document(text)
 
 
-async def hear(recording: File, transcriber: Transcriber | None) -> Document:
-    if transcriber is None:
+async def hear(recording: File, ears: Model | None, place: str) -> Document:
+    if ears is None:
         raise SourceError("source.cannot_hear")
-    text = (await transcriber.transcribe(recording)).strip()
+    text = (await ears.complete(Call(place, (), _TRANSCRIPT_TOKENS, recording=recording))).text
     if not any(map(str.isalnum, text)):
         raise SourceError("source.no_speech")
     return Document(text)

@@ -10,7 +10,7 @@ from engine.evidence.media import hear, read_picture
 from engine.evidence.parser import Parser
 from engine.evidence.types import SourceNote
 from engine.evidence.web import Web
-from engine.models.base import Model, Transcriber
+from engine.models.base import Model
 from engine.notice import ArbiterError
 from engine.request import File
 
@@ -32,7 +32,7 @@ def short_title(text: str) -> str:
 class Reader:
     web: Web
     parser: Parser
-    transcriber: Transcriber | None = None
+    ears: Model | None = None
 
     async def link(self, link: str, vision: Model | None = None, place: str = "") -> Reading:
         url = without_password(link)
@@ -85,5 +85,5 @@ class Reader:
         if kind == "picture":
             return await read_picture(file, vision, place)
         if kind == "recording":
-            return await hear(file, self.transcriber)
+            return await hear(file, self.ears, place)
         return await self.parser.parse(kind, file.content)

@@ -26,6 +26,7 @@ Cause = Literal[
 USELESS_REPLY: tuple[Cause, ...] = ("cut_off", "unreadable")
 
 _IMAGE_TOKENS = 1500
+_SOUND_BYTES_PER_TOKEN = 400  # roughly, for compressed speech
 
 
 def estimate_tokens(text: str) -> int:
@@ -71,13 +72,15 @@ class Call:
     messages: tuple[Message, ...]
     max_tokens: int
     image: File | None = None
+    recording: File | None = None  # to be written down, in place of any messages
     pulse: Pulse = field(default_factory=Pulse, compare=False)
 
     @property
     def input_tokens(self) -> int:
         """An estimate, for where the server has not counted them."""
         text = sum(estimate_tokens(message.text) for message in self.messages)
-        return text + (_IMAGE_TOKENS if self.image else 0)
+        sound = len(self.recording.content) // _SOUND_BYTES_PER_TOKEN if self.recording else 0
+        return text + sound + (_IMAGE_TOKENS if self.image else 0)
 
 
 @dataclass(frozen=True)
@@ -100,10 +103,6 @@ class Model(Protocol):
         `on_line` hears lines early so that work can start on them. It may hear none, or lines
         of an attempt that is then dropped: only the reply counts.
         """
-
-
-class Transcriber(Protocol):
-    async def transcribe(self, recording: File) -> str: ...
 
 
 class Memory(Protocol):

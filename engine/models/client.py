@@ -53,6 +53,8 @@ class Client:
         return min(cap, self._longest_reply or cap)
 
     async def complete(self, call: Call, on_line: OnLine | None = None) -> Reply:
+        if recording := call.recording:
+            return await self._persist(lambda: self._transcribe(recording, call.input_tokens))
         stream = await self._persist(lambda: self._stream(call, on_line))
         text = without_reasoning(stream.raw_text)
         spent = stream.tokens or (call.input_tokens, estimate_tokens(stream.raw_text))
@@ -67,18 +69,18 @@ class Client:
         # Half of a surrogate pair is valid in JSON, and cannot be stored or sent on.
         return Reply(text.encode(errors="replace").decode(), *spent)
 
-    async def transcribe(self, recording: File) -> str:
-        async def attempt() -> str:
-            async with self.endpoint.attempt() as sdk:
-                response = await sdk.audio.transcriptions.with_raw_response.create(
-                    model=self.name, file=(recording.name, recording.content)
-                )
-            try:
-                return str(json.loads(response.content)["text"].strip())
-            except (ValueError, TypeError, KeyError, AttributeError):
-                raise AttemptError("server_error") from None
-
-        return await self._persist(attempt)
+    async def _transcribe(self, recording: File, estimate: int) -> Reply:
+        async with self.endpoint.attempt() as sdk:
+            response = await sdk.audio.transcriptions.with_raw_response.create(
+                model=self.name, file=(recording.name, recording.content)
+            )
+        try:
+            heard = json.loads(response.content)
+            text, usage = heard["text"].strip(), heard.get("usage") or {}
+            output = usage.get("output_tokens", estimate_tokens(text))
+            return Reply(text, int(usage.get("input_tokens", estimate)), int(output))
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise AttemptError("server_error") from None
 
     async def _persist(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """Retry what may pass. The SDK's own timeout is per read, and so is no deadline."""

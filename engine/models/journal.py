@@ -40,5 +40,6 @@ class Journalled:
     def _key(self, call: Call) -> str:
         parts = [self.name, call.place, *(message.text for message in call.messages)]
         digest = hashlib.sha256("\0".join(parts).encode(errors="replace"))
-        digest.update(call.image.content if call.image else b"")
+        for file in filter(None, (call.image, call.recording)):
+            digest.update(file.content)
         return digest.hexdigest()

@@ -32,7 +32,7 @@ async def timing(flags):
         pages = round(size * flags.scale)
         files = [_document(language, pages)]
         with tempfile.TemporaryDirectory() as folder:
-            async with open_library(Settings(data_dir=folder), embedder, None) as library:
+            async with open_library(Settings(data_dir=folder), embedder) as library:
                 requests = [Request(text=c["restated"][language], files=files) for c in CASES[:2]]
                 times = [await _timed(library.gather(request, None)) for request in requests]
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
@@ -45,7 +45,7 @@ async def timing(flags):
 
 async def accuracy(_flags):
     with tempfile.TemporaryDirectory() as folder:
-        async with open_library(Settings(data_dir=folder), SentenceEmbedder(), None) as library:
+        async with open_library(Settings(data_dir=folder), SentenceEmbedder()) as library:
             for language, kind in product(LANGUAGES, ("restated", "implied")):
                 files, hits = [_document(language, 100)], 0
                 for case, asked_in in product(CASES, LANGUAGES):

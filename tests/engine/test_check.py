@@ -121,6 +121,19 @@ async def test_a_voice_note_alone_is_the_claim_and_no_evidence_for_it(fake):
     assert not any(call.data.get("passages") for call in fake.calls)
 
 
+async def test_a_transcription_is_counted_journalled_and_capped_like_any_call(fake):
+    fake.script("transcribe", lambda _call: CLAIM)
+    request, hooks = Request(text="", files=(VOICE,), options=UNION), Hooks(journal=Notebook())
+    async with engine_on(fake, transcription_model="ears") as engine:
+        first, second = [await engine.check(request, hooks) for _ in range(2)]
+    made = [call.task for call in fake.calls if not is_control(call)]
+    assert first.usage.calls == second.usage.calls == len(made)
+    async with engine_on(fake, transcription_model="ears", token_cap=0) as engine:
+        with pytest.raises(ArbiterError, match="token_cap"):
+            await engine.check(request)
+    assert [call.task for call in fake.calls].count("transcribe") == 1
+
+
 async def test_a_document_alone_gets_the_question_what_to_check(fake):
     with pytest.raises(ArbiterError, match="no_question"):
         await check(fake, "", files=(NOTES,))

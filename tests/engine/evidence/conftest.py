@@ -14,5 +14,5 @@ async def site():
 @pytest.fixture
 async def library(site):
     """With no embedder, and `site` as its one listed host."""
-    async with open_library(Settings(source_hosts=[site.host]), None, None) as opened:
+    async with open_library(Settings(source_hosts=[site.host]), None) as opened:
         yield opened

@@ -12,6 +12,7 @@ from engine.evidence.kinds import problem_with
 from engine.evidence.parser import Parser
 from engine.evidence.quotes import cite
 from engine.evidence.recent import Recent
+from engine.models.base import Reply
 from engine.notice import ArbiterError
 from engine.request import MAX_FILE_BYTES, File, Request
 from locales.translator import LANGUAGES, Translator
@@ -115,13 +116,13 @@ async def test_a_screenshot_is_read_by_the_vision_model(library):
 )
 async def test_a_voice_note_is_transcribed_or_says_why_not(heard, key):
     class Ears:
-        async def transcribe(self, _recording):
+        async def complete(self, _call):
             if isinstance(heard, Exception):
                 raise heard
-            return heard
+            return Reply(heard)
 
-    async with open_library(Settings(), None, Ears()) as library:
-        evidence = await library.gather(Request(text="", files=[VOICE]), None)
+    async with open_library(Settings(), None) as library:
+        evidence = await library.gather(Request(text="", files=[VOICE]), None, Ears())
     (note,) = evidence.notes
     assert (note.kind, note.problem and note.problem.key) == ("recording", key)
     assert note.transcript == "".join(p.text for p in evidence.passages) == ("" if key else FACT)

@@ -84,7 +84,7 @@ async def test_meaning_finds_what_words_miss_and_a_document_is_embedded_once(lib
     assert not holds_clause(await picked(library, "kg", long_file("en")), PARCELS, "en")
     first, second = Synonyms(), Synonyms()
     for embedder in (first, second):
-        async with open_library(Settings(), embedder, None) as fresh:
+        async with open_library(Settings(), embedder) as fresh:
             assert holds_clause(await picked(fresh, "kg", long_file("en")), PARCELS, "en")
     assert first.embedded > second.embedded == 1
 
@@ -94,7 +94,7 @@ async def test_a_failing_embedder_leaves_ranking_by_words():
         async def embed(self, _texts):
             raise EmbeddingError
 
-    async with open_library(Settings(), Broken(), None) as library:
+    async with open_library(Settings(), Broken()) as library:
         assert holds_clause(await picked(library, "kilograms", long_file("en")), PARCELS, "en")
 
 
@@ -134,7 +134,7 @@ def test_splitting_loses_nothing(parts):
 @pytest.mark.real_model
 async def test_the_real_model_finds_reworded_claims_in_both_languages():
     file = File(name="agreement.pdf", content=pdf(pages_of(agreement("ru", 20))))
-    async with open_library(Settings(), SentenceEmbedder(), None) as library:
+    async with open_library(Settings(), SentenceEmbedder()) as library:
         hits = [
             holds_clause(await picked(library, claim, file), case, "ru")
             for case in CASES

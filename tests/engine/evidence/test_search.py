@@ -20,12 +20,12 @@ def settings(site, search=True):
 async def library(site, monkeypatch):
     """With deadlines that a busy machine cannot miss."""
     monkeypatch.setattr("engine.evidence.search.PAGE_SECONDS", 120)
-    async with open_library(settings(site), None, None) as opened:
+    async with open_library(settings(site), None) as opened:
         yield replace(opened, search_seconds=120)
 
 
 async def test_nothing_leaves_until_the_owner_switches_search_on(site):
-    async with open_library(settings(site, Settings().search), None, None) as library:
+    async with open_library(settings(site, Settings().search), None) as library:
         assert await library.search(CLAIM, "en") == Evidence()
     assert site.requests == []
 

@@ -200,7 +200,8 @@ async def test_a_picture_goes_beside_the_text(fake):
 
 async def test_a_recording_is_transcribed(fake):
     fake.script("transcribe", in_turn(Fault.html(), " heard "))
-    assert await client(fake, "ears").transcribe(File(name="v.ogg", content=b"ogg")) == "heard"
+    call = Call("place", (), 100, recording=File(name="v.ogg", content=b"ogg"))
+    assert (await client(fake, "ears").complete(call)).text == "heard"
     assert fake.calls[-1].data["content"] == b"ogg"
 
 
