@@ -1,8 +1,8 @@
 """Get messages through: past outages, rate limits, deleted messages and chats that moved."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Literal, TypeVar
 
 import structlog
@@ -14,6 +14,7 @@ from bot.chat.messenger import (
     ChatMovedError,
     MessageGoneError,
     Messenger,
+    Rate,
     RetryLaterError,
     UndeliverableError,
 )
@@ -43,18 +44,8 @@ class Courier:
     async def send(self, place: Place, card: Card) -> str | None:
         return await self._insist(place, "send", lambda at: self.messenger(at).send(at, card))
 
-    async def send_unless(
-        self, place: Place, card: Card, needless: Callable[[], bool]
-    ) -> str | None:
-        """For a message that may be out of date by the time it can be sent."""
-
-        async def attempt(at: Place) -> str | None:
-            return None if needless() else await self.messenger(at).send(at, card)
-
-        return await self._insist(place, "send", attempt)
-
-    async def send_file(self, place: Place, file: File, caption: str) -> None:
-        await self._insist(
+    async def send_file(self, place: Place, file: File, caption: str) -> str | None:
+        return await self._insist(
             place, "send", lambda at: self.messenger(at).send_file(at, file, caption)
         )
 
@@ -72,20 +63,43 @@ class Courier:
                 return await self._insist(place, "edit", attempt)
         return await self.send(place, card)
 
-    async def edit_if_spare(self, place: Place, message: str, card: Card) -> bool:
-        """One try, and only with allowance that no answer needs. False if worth another."""
+    def owing(self, place: Place) -> AbstractContextManager[None]:
+        return self.pacer.owing(self.messenger(place).rates(place, "edit"))
+
+    async def send_if_spare(self, place: Place, card: Card) -> str | None:
+        """One try, and only with allowance that no answer needs. RetryLaterError if it failed."""
+        place = self._access.relocated(place)
         messenger = self.messenger(place)
-        rates = messenger.rates(place, "edit")
-        if not self.pacer.take_spare(rates):
-            return False
         try:
-            with suppress(MessageGoneError, UndeliverableError, ChatMovedError):
+            with self._spare(messenger.rates(place, "send"), share=1):
+                return await messenger.send(place, card)
+        except ChatMovedError as moved:
+            await self._access.chat_moved(place.chat, moved.chat)
+            raise RetryLaterError from None
+
+    async def edit_if_spare(self, place: Place, message: str, card: Card) -> bool:
+        """The same for an edit, within half of the allowance. False if worth another try."""
+        messenger = self.messenger(place)
+        try:
+            with (
+                suppress(MessageGoneError, UndeliverableError, ChatMovedError),
+                self._spare(messenger.rates(place, "edit"), share=0.5),
+            ):
                 await messenger.edit(place, message, card)
+        except RetryLaterError:
+            return False
+        return True
+
+    @contextmanager
+    def _spare(self, rates: Sequence[Rate], share: float) -> Iterator[None]:
+        if not self.pacer.take_spare(rates, share):
+            raise RetryLaterError
+        try:
+            yield
         except RetryLaterError as error:
             if error.seconds is not None:
                 self.pacer.refused(rates, error.seconds)
-            return False
-        return True
+            raise
 
     def _only_edits_are_spent(self, place: Place) -> bool:
         messenger = self.messenger(place)

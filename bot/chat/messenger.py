@@ -74,8 +74,8 @@ class Messenger(Protocol):
 
     async def edit(self, place: Place, message: str, card: Card) -> None: ...
 
-    async def send_file(self, place: Place, file: File, caption: str) -> None:
-        """A PNG is shown as a picture."""
+    async def send_file(self, place: Place, file: File, caption: str) -> str | None:
+        """A PNG is shown as a picture. Return the message's id, where the messenger tells it."""
 
     async def acknowledge(self, press: Press, text: str = "") -> None:
         """End the button's spinner; `text` is seen only by the person who pressed."""

@@ -3,26 +3,29 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from bot.chat.messenger import Rate
 
 _WARY_SECONDS = 60
+_BRIEF_SECONDS = 5  # a limit over so short a time keeps no answer waiting for long
 
 
 @dataclass
 class _Bucket:
-    calls: deque[float]
+    calls: deque[float] = field(default_factory=deque)
     refused_until: float = 0
     waiting: int = 0
+    owed: int = 0  # answers that running checks are going to need
     turnstile: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Pacer:
     """Answers go out at once, since messengers allow bursts, until one is refused with a 429.
 
-    From then on they queue for the allowance. Progress only ever uses half of it.
+    From then on they queue for the allowance. Progress never queues, and never passes a limit.
     """
 
     def __init__(self) -> None:
@@ -30,7 +33,7 @@ class Pacer:
 
     def _bucket(self, rate: Rate) -> _Bucket:
         if rate not in self._buckets:
-            self._buckets[rate] = _Bucket(deque(maxlen=rate.count))
+            self._buckets[rate] = _Bucket()
         return self._buckets[rate]
 
     def _wait_for(self, rate: Rate, allowance: int) -> float:
@@ -41,15 +44,33 @@ class Pacer:
     def is_spent(self, rates: Sequence[Rate]) -> bool:
         return any(self._wait_for(rate, rate.count) > 0 for rate in rates)
 
-    def take_spare(self, rates: Sequence[Rate]) -> bool:
+    @contextmanager
+    def owing(self, rates: Sequence[Rate]) -> Iterator[None]:
+        """Keep room for one answer that is on its way."""
+        buckets = [self._bucket(rate) for rate in rates if rate.seconds > _BRIEF_SECONDS]
+        for bucket in buckets:
+            bucket.owed += 1
+        try:
+            yield
+        finally:
+            for bucket in buckets:
+                bucket.owed -= 1
+
+    def take_spare(self, rates: Sequence[Rate], share: float) -> bool:
+        """Take from `share` of the allowance, less what is owed to answers."""
         for rate in rates:
-            if self._bucket(rate).waiting or self._wait_for(rate, max(1, rate.count // 2)) > 0:
+            bucket = self._bucket(rate)
+            # However much is owed, slow checks show some sign of life.
+            unowed = max(rate.count - bucket.owed, rate.count // 5)
+            allowance = max(1, min(int(rate.count * share), unowed))
+            if bucket.waiting or self._wait_for(rate, allowance) > 0:
                 return False
         self._count(rates)
         return True
 
     async def take(self, rates: Sequence[Rate]) -> None:
-        for rate in rates:
+        # The longest wait first, or those who outlast it would all leave in one burst.
+        for rate in sorted(rates, key=lambda rate: -rate.seconds):
             bucket = self._bucket(rate)
             if time.time() < bucket.refused_until + _WARY_SECONDS:
                 bucket.waiting += 1
@@ -67,6 +88,9 @@ class Pacer:
             fullest = max(rates, key=lambda rate: self._used(rate) / rate.count)
             bucket = self._bucket(fullest)
             bucket.refused_until = max(bucket.refused_until, time.time() + seconds)
+        for rate in rates:  # a refused call used none of the allowance
+            if calls := self._bucket(rate).calls:
+                calls.pop()
 
     def forget_idle(self) -> None:
         self._buckets = {
@@ -74,6 +98,7 @@ class Pacer:
             for rate, bucket in self._buckets.items()
             if self._used(rate)
             or bucket.waiting
+            or bucket.owed
             or time.time() < bucket.refused_until + _WARY_SECONDS
         }
 
@@ -83,4 +108,7 @@ class Pacer:
 
     def _count(self, rates: Sequence[Rate]) -> None:
         for rate in rates:
-            self._bucket(rate).calls.append(time.time())
+            calls = self._bucket(rate).calls
+            calls.append(time.time())
+            while calls[0] <= calls[-1] - rate.seconds:
+                calls.popleft()

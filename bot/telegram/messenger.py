@@ -82,8 +82,8 @@ class TelegramMessenger:
             if "message is not modified" not in str(error):
                 raise
 
-    async def send_file(self, place: Place, file: File, caption: str) -> None:
-        await self._client.call(outbound.new_file(place, file, caption))
+    async def send_file(self, place: Place, file: File, caption: str) -> str | None:
+        return str((await self._client.call(outbound.new_file(place, file, caption))).message_id)
 
     async def acknowledge(self, press: Press, text: str = "") -> None:
         try:
