@@ -39,6 +39,13 @@ def set_subject(db: Database, chat: str, message: str, about: Subject) -> None:
     )
 
 
+def close_prompt(db: Database, chat: str, message: str, thread: str | None) -> None:
+    db.execute(
+        "DELETE FROM subjects WHERE chat = ? AND message IN (?, ?) AND setting IS NOT NULL",
+        [chat, message, thread],
+    )
+
+
 def subject(db: Database, chat: str, message: str) -> Subject | None:
     row = db.execute(
         "SELECT verdict, setting FROM subjects WHERE chat = ? AND message = ?", [chat, message]

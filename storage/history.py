@@ -9,6 +9,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
+from engine.request import Language
 from engine.verdict import Verdict, verdict_from_json
 from storage import search
 
@@ -97,6 +98,21 @@ def load(db: Database, chat: str | None, id_: int) -> Record | None:
 def earlier(db: Database, chat: str, fingerprint: str) -> Record | None:
     clause = "fingerprint = :fingerprint ORDER BY id DESC LIMIT 1"
     return next(iter(_records(db, chat, clause, fingerprint=fingerprint)), None)
+
+
+def newest(db: Database, chat: str) -> Record | None:
+    return next(iter(_records(db, chat, "1 ORDER BY id DESC LIMIT 1")), None)
+
+
+def language(db: Database, chat: str, person: str) -> Language | None:
+    """That of the person's last verdict among the chat's recent ones, else of the chat's last."""
+    row = db.execute(
+        "SELECT json_extract(document, '$.language') FROM verdicts WHERE id = ("
+        " SELECT id FROM (SELECT id, author FROM verdicts WHERE chat = ? ORDER BY id DESC LIMIT 20)"
+        " ORDER BY author = ? DESC, id DESC LIMIT 1)",
+        [chat, person],
+    ).fetchone()
+    return row[0] if row else None
 
 
 def page(db: Database, chat: str | None, query: Query, limit: int, offset: int = 0) -> list[Entry]:

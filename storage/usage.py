@@ -34,6 +34,14 @@ def checks_today(db: Database, scope: Scope, who: str) -> int:
     return int(count)
 
 
+def talk_today(db: Database) -> int:
+    """Replies that took a model call to read, and were given back as mere talk."""
+    (count,) = db.execute(
+        "SELECT count(*) FROM usage WHERE day = ? AND counted = 0 AND calls > 0", [_first_day(1)]
+    ).fetchone()
+    return int(count)
+
+
 def spent(db: Database, scope: Scope, who: str, days: int) -> Spent:
     checks, tokens, cost = db.execute(
         "SELECT total(counted), total(input_tokens + output_tokens), sum(cost) FROM usage"

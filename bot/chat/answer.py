@@ -16,10 +16,15 @@ from storage.jobs import Job
 
 CANCELLED = "chat.cancelled"
 _MERE_TALK = ("claim.not_a_contest", "calculation.not_a_change")
+_NO_NEWS = (*_MERE_TALK, "calculation.unchanged", "calculation.no_sheet")
+_REFUSED_CHANGE = ("claim.", "calculation.")  # the reply itself is at fault, so Retry is no use
+_FREE_TALK = 1000  # a day, in all chats; past that it counts as checks, so spending stays finite
 
 
 def settle(db: Database, job_id: str, ticket: Ticket, result: Result, counted: bool) -> Job | None:
     """Return the decided job; None where it was deleted meanwhile."""
+    if is_mere_talk(result.failure) and usage.talk_today(db) < _FREE_TALK:
+        counted = False
     usage.record(db, job_id, result.usage, counted=counted)
     if (job := jobs.load(db, job_id)) is None:
         return None
@@ -36,6 +41,14 @@ def settle(db: Database, job_id: str, ticket: Ticket, result: Result, counted: b
         )
     jobs.decide(db, job.id, verdict.id if verdict else None, result.failure)
     return jobs.load(db, job.id)
+
+
+def failure_of(job: Job) -> Notice | None:
+    return Notice.model_validate_json(job.failure) if job.failure else None
+
+
+def is_mere_talk(failure: Notice | None) -> bool:
+    return failure is not None and failure.key in _MERE_TALK
 
 
 def close(db: Database, job: Job, messages: list[str | None], keep_for_retry: bool) -> None:
@@ -55,8 +68,8 @@ def _is_complete(verdict: Verdict) -> bool:
 def answer_card(db: Database, job: Job, ticket: Ticket) -> Card | None:
     """None where there is nothing to say."""
     t = Translator(ticket.language)
-    if job.failure:
-        return _failure_card(job, Notice.model_validate_json(job.failure), ticket, t)
+    if failure := failure_of(job):
+        return _failure_card(job, failure, ticket, t)
     if not job.verdict or not (record := history.load(db, job.chat, job.verdict)):
         return None
     verdict = record.verdict
@@ -68,8 +81,10 @@ def answer_card(db: Database, job: Job, ticket: Ticket) -> Card | None:
 
 
 def _failure_card(job: Job, failure: Notice, ticket: Ticket, t: Translator) -> Card | None:
-    if failure.key in _MERE_TALK:
-        return None if ticket.overheard else Card([line(worded(failure, t))])
+    if ticket.overheard and failure.key in _NO_NEWS:
+        return None
+    if job.revises and failure.key.startswith(_REFUSED_CHANGE):
+        return Card([line(worded(failure, t))])
     card = Card([line(worded(failure, t))], [[Button(t("chat.button.retry"), f"retry:{job.id}")]])
     if failure.key == CANCELLED:
         return card

@@ -24,7 +24,8 @@ def verdict_card(verdict: Verdict, t: Translator, *extra: Button) -> Card:
         button(t("chat.button.picture"), "picture"),
     ]
     doubting = [button(change, "contest")] if can_change else []
-    if has_content and verdict.options.profile != "deep":
+    # A new check starts from the request, and so would silently undo a revision's changes.
+    if has_content and not verdict.revision and verdict.options.profile != "deep":
         doubting.append(button(t("chat.button.deeper"), "deeper"))
     keeping = [
         button(t("chat.button.right"), "right"),

@@ -17,7 +17,8 @@ from bot.chat import answer
 from bot.chat.attachments import fetched
 from bot.chat.courier import Courier
 from bot.chat.messenger import UndeliverableError
-from bot.chat.ticket import Ticket
+from bot.chat.reply_order import ReplyOrder
+from bot.chat.ticket import Ticket, job_id_for
 from bot.chat.waiting import show_progress
 from bot.failure import for_chat
 from bot.jobs.dispatcher import Dispatcher, Watch
@@ -58,6 +59,7 @@ class Checks:
         self._dispatcher = dispatcher
         self._courier = courier
         self._tasks = tasks
+        self.replies = ReplyOrder()
         self._watches: dict[str, Watch] = {}
         self._open_by_chat: Counter[str] = Counter()
         self._seats: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
@@ -107,13 +109,16 @@ class Checks:
         watch = self._watches[job.id] = watching.enter_context(self._dispatcher.watch(job.id))
         watching.callback(self._watches.pop, job.id)
         watching.enter_context(metrics.OPEN_CHECKS.track_inprogress())
-        self._tasks.spawn(self._see_through(job, ticket, watch, watching, resumed))
+        delivery = self._tasks.spawn(self._see_through(job, ticket, watch, watching, resumed))
+        self.replies.expect(job.chat, job.message, delivery)
+        if job.revises:
+            self.replies.expect(job.chat, ticket.place.thread, delivery)
 
     async def _see_through(
         self, job: Job, ticket: Ticket, watch: Watch, watching: ExitStack, resumed: bool
     ) -> None:
         started = time.monotonic()
-        showing = self._tasks.spawn(self._show(job, ticket, watch))
+        showing = self._tasks.spawn(self._show(job, ticket, watch, asyncio.current_task()))
         with watching:
             running = self._tasks.spawn(self._run(job, ticket, watch, resumed))
             result = await asyncio.shield(watch.result)
@@ -130,10 +135,13 @@ class Checks:
         if decided:
             await self._deliver(decided, ticket, message)
         elif message:
-            await self._tidy(ticket, message, Translator(ticket.language)("chat.deleted"))
+            self._tasks.spawn(self._tidy(ticket, message, "chat.deleted"))
 
-    async def _show(self, job: Job, ticket: Ticket, watch: Watch) -> str | None:
+    async def _show(
+        self, job: Job, ticket: Ticket, watch: Watch, delivery: asyncio.Task[None] | None
+    ) -> str | None:
         async def remember(message: str) -> None:
+            self.replies.expect(job.chat, message, delivery)
             with suppress(StorageError):  # without it, a restart only sends a new message
                 await self._store.write(jobs.set_message, job.id, message)
 
@@ -172,6 +180,12 @@ class Checks:
         return await asyncio.to_thread(order.model_dump_json)
 
     async def _deliver(self, job: Job, ticket: Ticket, message: str | None) -> None:
+        if ticket.may_be_new and answer.is_mere_talk(answer.failure_of(job)):
+            try:
+                await self._check_by_itself(job, ticket, message)
+                return
+            except ArbiterError as error:
+                job = replace(job, failure=for_chat(error).model_dump_json())
         try:
             card = await _persistently(partial(self._store.read, answer.answer_card, job, ticket))
         except Exception as error:  # a card that cannot be worded must not end in silence
@@ -183,15 +197,21 @@ class Checks:
                 delivered = await self._courier.replace(ticket.place, message, card)
             except UndeliverableError as error:
                 log.warning("undeliverable", job=job.id, chat=job.chat, code=str(error))
-        about = [delivered, ticket.place.thread] if job.verdict else []
+        about = [message, delivered, ticket.place.thread] if job.verdict else []
         keep = bool(job.failure and card and card.buttons)
         await _persistently(partial(self._store.write, answer.close, job, about, keep))
         if message and delivered and delivered != message:
-            await self._tidy(ticket, message, Translator(ticket.language)("chat.waiting.below"))
+            self._tasks.spawn(self._tidy(ticket, message, "chat.waiting.below"))
 
-    async def _tidy(self, ticket: Ticket, message: str, text: str) -> None:
+    async def _check_by_itself(self, job: Job, ticket: Ticket, message: str | None) -> None:
+        new = ticket.model_copy(update={"may_be_new": False})
+        fields = (job_id_for(job.id), job.chat, new.model_dump_json(), job.fingerprint)
+        await self.start(Job(*fields, message=message), new)
+        await _persistently(partial(self._store.write, jobs.remove, job.id))
+
+    async def _tidy(self, ticket: Ticket, message: str, key: str) -> None:
         """A progress message that did not become the answer must not go on looking busy."""
-        card = Card([line(text)])
+        card = Card([line(Translator(ticket.language)(key))])
         while not await self._courier.edit_if_spare(ticket.place, message, card):  # noqa: ASYNC110
             await asyncio.sleep(_TIDY_PAUSE)
 

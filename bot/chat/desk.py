@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from contextlib import suppress
+from datetime import date
 from weakref import WeakValueDictionary
 
 import structlog
@@ -18,14 +19,17 @@ from bot.chat.turn import Services, Turn
 from bot.failure import for_chat
 from bot.ops import metrics
 from bot.tasks import Tasks
+from engine.intake.language import detect_language
 from engine.notice import Notice, notice
+from engine.request import Language
 from locales.translator import Translator
-from storage import chats, inbox
+from storage import chats, history, inbox
 from storage.database import StorageError
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 _REMEMBERED = 10_000
 _STORAGE_PAUSE = 5
+_ENOUGH_TO_TELL = 500  # characters, to tell a language by
 
 log = structlog.get_logger()
 
@@ -50,7 +54,8 @@ class FrontDesk:
         self._joiner.close()
 
     async def receive(self, event: Event) -> None:
-        event = event.model_copy(update={"place": self._access.relocated(event.place)})
+        place = self._access.relocated(event.place)
+        event = event.model_copy(update={"place": place, "person": _writer(event)})
         # One person's messages keep their order, whatever each has to wait for.
         async with self._senders.setdefault(event.person.id, asyncio.Lock()):
             try:
@@ -87,7 +92,9 @@ class FrontDesk:
             return True
         if event.wait and (event.forwarded or event.album):
             return True  # the part with the command may be the next one
-        return event.replies_to is not None and bool(
+        if event.replies_to is None:
+            return False
+        return self._services.checks.replies.expects(event.place.chat, event.replies_to) or bool(
             await self._store.read(chats.subject, event.place.chat, event.replies_to)
         )
 
@@ -97,7 +104,9 @@ class FrontDesk:
             about = f"{event.place.chat} {event.person.id}"
             self._tell_once(about, event, _refusal(event.person))
 
-    def _tell_once(self, about: str, event: Event, what: Notice) -> None:
+    def _tell_once(
+        self, about: str, event: Event, what: Notice, language: Language | None = None
+    ) -> None:
         """It needs no database. A press is always answered, or its button would spin on."""
         press = event if isinstance(event, Press) else None
         if about in self._told and not press:
@@ -105,8 +114,8 @@ class FrontDesk:
         self._told[about] = None
         if len(self._told) > _REMEMBERED:
             self._told.popitem(last=False)
-        person = event.person
-        turn = Turn(self._services, event.id, event.place, person, {}, person.language, press)
+        language = language or event.person.language
+        turn = Turn(self._services, event.id, event.place, event.person, {}, language, press)
         self._tasks.spawn(_tell(turn, what))
 
     def _dispatch(self, event: Event) -> None:
@@ -117,6 +126,10 @@ class FrontDesk:
 
     async def _turn(self, id_: str, place: Place, person: Person) -> Turn:
         choices = await self._store.read(chats.choices, place.chat)
+        # English is every app's default, so it says less than what the person has asked here.
+        if person.language == "en":
+            asked_in = await self._store.read(history.language, place.chat, person.id)
+            person = person.model_copy(update={"language": asked_in or "en"})
         language = choices.get("language", person.language)
         return Turn(self._services, id_, place, person, choices, language)
 
@@ -137,7 +150,12 @@ class FrontDesk:
                 self._tasks.spawn(self._handle(event, parts))
                 return
         except Exception as error:
-            await _tell(turn, for_chat(error))
+            what = for_chat(error)
+            if isinstance(event, Press) or event.addressed or not what.key.startswith("storage."):
+                await _tell(turn, what)
+            else:  # at a limit, every line of talk under a card would get the same answer
+                about = f"{event.place.chat} {event.person.id} {what.key} {date.today()}"
+                self._tell_once(about, event, what, turn.language)
         await turn.acknowledge()
         await self._store.write(inbox.finish, [part.id for part in parts])
 
@@ -145,6 +163,13 @@ class FrontDesk:
 async def _tell(turn: Turn, what: Notice) -> None:
     with suppress(UndeliverableError):
         await turn.tell(worded(what, turn.t))
+
+
+def _writer(event: Event) -> Person:
+    """Someone who writes in Russian reads it, whatever their app is set to."""
+    if isinstance(event, Message) and detect_language(event.text[:_ENOUGH_TO_TELL]) == "ru":
+        return event.person.model_copy(update={"language": "ru"})
+    return event.person
 
 
 def _refusal(person: Person) -> Notice:

@@ -55,11 +55,12 @@ class Message(BaseEvent, frozen=True):
     links: tuple[str, ...] = ()  # hidden behind words
     attachments: tuple[Attachment, ...] = ()  # its own, and those of the message it replies to
     replies_to: str | None = None  # that message's id; in Slack, the thread's first message
-    quoted: str = ""  # that message's text, or the part picked from it
+    quoted: str = ""  # the part picked from that message, or its text unless it is the bot's
     quoted_person: str | None = None  # that message's author
     forwarded: bool = False
     album: str | None = None
     cut: bool = False  # so long that the messenger may have split it
+    full: bool = False  # as long as a message can be, so it may end inside a word
     wait: float = 0  # how many seconds a further part may take to arrive
 
 

@@ -7,15 +7,16 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.chat.commands import asking, deleting, exporting, history, owner, settings, verdicts
 from bot.chat.commands.help import explain
+from bot.chat.commands.replying import on_words
 from bot.chat.commands.usage import show_usage
 from bot.chat.events import Command, Message
 from bot.chat.turn import Turn
 from engine.notice import ArbiterError
-from storage import chats
 
-_COMMANDS: dict[Command, Callable[[Turn, Message], Awaitable[None]]] = {
-    "verify": asking.ask,
-    "calc": asking.ask,
+_COMMANDS: dict[Command | None, Callable[[Turn, Message], Awaitable[None]]] = {
+    None: on_words,
+    "verify": on_words,
+    "calc": on_words,
     "history": history.look_up,
     "settings": settings.command,
     "usage": show_usage,
@@ -56,19 +57,7 @@ _BUTTONS: dict[str, Callable[..., Awaitable[None]]] = {
 
 
 async def on_message(turn: Turn, message: Message) -> None:
-    subject = None
-    if message.replies_to:
-        subject = await turn.store.read(chats.subject, turn.place.chat, message.replies_to)
-    if message.command:
-        # A card is not a claim: a command in reply to one stands alone.
-        alone = message.model_copy(update={"quoted": ""}) if subject else message
-        await _COMMANDS[message.command](turn, alone)
-    elif subject and subject.setting:
-        await settings.take_reply(turn, subject.setting, message)
-    elif subject and subject.verdict:
-        await asking.take_reply(turn, subject.verdict, message)
-    elif message.addressed:
-        await asking.ask(turn, message)
+    await _COMMANDS[message.command](turn, message)
 
 
 async def on_press(turn: Turn, action: str) -> None:

@@ -30,3 +30,9 @@ class Ticket(BaseModel, frozen=True):
     person: Person
     language: Language
     overheard: bool = False  # a reply that may be mere talk, so nothing is said until it is not
+    may_be_new: bool = False  # a reply that is checked by itself where it changes nothing
+
+
+def job_id_for(cause: str) -> str:
+    """The same for the same event, or the same earlier job, so that neither starts two."""
+    return hashlib.sha256(cause.encode()).hexdigest()[:32]

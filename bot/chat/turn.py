@@ -56,6 +56,10 @@ class Turn:
     def is_owner(self) -> bool:
         return self.services.access.is_owner(self.person.id)
 
+    @property
+    def how_to_reply(self) -> str:
+        return self.t(f"chat.how_to_reply.{self.place.messenger}")
+
     def speak(self, language: Language) -> None:
         """Answer in the language of the request, unless the chat has chosen one."""
         self.language = self.choices.get("language", language)
@@ -82,12 +86,21 @@ class Turn:
         self.speak(record.verdict.language)
         return record
 
-    async def send(self, card: Card, about: chats.Subject | None = None) -> None:
-        """A new message. `about` is what a reply to it will be taken to mean."""
+    async def send(self, card: Card, about: int | None = None) -> str | None:
+        """A new message. A reply to it will be taken to be about the verdict `about`."""
         await self.acknowledge()
         message = await self.services.courier.send(self.place, card)
-        if message and about:
-            await self.store.write(chats.set_subject, self.place.chat, message, about)
+        if about:
+            await self.remember(chats.Subject(verdict=about), message)
+        return message
+
+    async def send_card(self, card: Card, about: int | None) -> None:
+        """In a thread, no reply can point at one message, so the whole thread is about it."""
+        await self.remember(chats.Subject(verdict=about), await self.send(card), self.place.thread)
+
+    async def remember(self, subject: chats.Subject, *messages: str | None) -> None:
+        for message in filter(None, messages):
+            await self.store.write(chats.set_subject, self.place.chat, message, subject)
 
     async def show(self, card: Card) -> None:
         """In place of the message whose button was pressed, where there is one."""
@@ -95,9 +108,11 @@ class Turn:
         message = self.press.message if self.press else None
         await self.services.courier.replace(self.place, message, card)
 
-    async def send_file(self, file: File, caption: str) -> None:
+    async def send_file(self, file: File, caption: str, about: int | None = None) -> None:
         await self.acknowledge()
-        await self.services.courier.send_file(self.place, file, caption)
+        message = await self.services.courier.send_file(self.place, file, caption)
+        if about:
+            await self.remember(chats.Subject(verdict=about), message)
 
     async def tell(self, text: str) -> None:
         """A short remark; after a press, for the one who pressed."""

@@ -57,8 +57,7 @@ class MessageReader:
         if not _by_a_person(event):
             return None
         me = (await self._workspace.identity()).user
-        styled = markup.without_styles(event.get("text", ""), event.get("blocks", ()))
-        rest, mentions = re.subn(rf"<@{me}(?:\|[^<>]*)?>[,:]? ?", "", styled)
+        rest, mentions = _without_mention(event, me)
         direct = event["channel"].startswith("D")
         # Outside direct messages, Slack sends a mention as both kinds of event.
         if (event["type"] == "app_mention") != bool(mentions and not direct):
@@ -113,8 +112,10 @@ class MessageReader:
         return await self._quoting(message, thread["messages"][0])
 
     async def _quoting(self, message: Message, about: Json) -> Message:
-        styled = markup.without_styles(about.get("text", ""), about.get("blocks", ()))
-        quoted, links = await self._read(styled)
+        me = await self._workspace.identity()
+        if about.get("user") == me.user or (me.bot and about.get("bot_id") == me.bot):
+            return message  # the bot's own words are no claim, and its pictures no sources
+        quoted, links = await self._read(_without_mention(about, me.user)[0])
         return message.model_copy(
             update={
                 "quoted": quoted,
@@ -135,6 +136,12 @@ class MessageReader:
             if isinstance(person, Person)
         }
         return markup.read(text, names)
+
+
+def _without_mention(message: Json, me: str) -> tuple[str, int]:
+    """Its text, and how many times it mentioned the bot."""
+    styled = markup.without_styles(message.get("text", ""), message.get("blocks", ()))
+    return re.subn(rf"<@{me}(?:\|[^<>]*)?>[,:]? ?", "", styled)
 
 
 def _by_a_person(event: Json) -> bool:

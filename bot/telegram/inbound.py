@@ -16,7 +16,8 @@ ALBUM_WAIT = 1.0
 PASTE_WAIT = 2.0
 
 # An app cuts a long paste at a paragraph or a sentence, in the second half of 4,096 UTF-16 units.
-_SHORTEST_CUT = 2048
+_LONGEST = 4096
+_SHORTEST_CUT = _LONGEST // 2
 _COMMANDS: dict[str, Command] = {name: name for name in get_args(Command)}
 _CHECKS = ("verify", "calc")
 _COMMAND = re.compile(r"/([A-Za-z]\w*+)(?:@(\w++))?+(?!/):?", re.ASCII)
@@ -88,6 +89,7 @@ def _message(event_id: str, message: types.Message, me: types.User) -> Message |
             return None
         command, text = _COMMANDS.get(name, "help"), text[typed.end() :].strip()
     reply = _reply(message, me)
+    length = len((message.text or "").encode("utf-16-le")) // 2
     event = Message(
         id=event_id,
         place=place,
@@ -102,7 +104,8 @@ def _message(event_id: str, message: types.Message, me: types.User) -> Message |
         quoted_person=reply.person,
         forwarded=forwarded,
         album=message.media_group_id,
-        cut=len((message.text or "").encode("utf-16-le")) // 2 >= _SHORTEST_CUT,
+        cut=length >= _SHORTEST_CUT,
+        full=length >= _LONGEST,
     )
     return event.model_copy(update={"wait": _wait(event)})
 
@@ -135,13 +138,14 @@ def _reply(message: types.Message, me: types.User) -> _Reply:
     if original is None or original.forum_topic_created:
         return _Reply()
     author = original.sender_chat or original.from_user
-    own = author is not None and author.id == me.id  # a card's links and pictures are no sources
+    if author and author.id == me.id:  # the bot's own words are no claim, and its links no sources
+        return _Reply(message=str(original.message_id), text=picked or "")
     return _Reply(
         message=str(original.message_id),
         text=picked or _without_check_command(_without_mention(text_of(original), me)[0]),
         person=neutral_id(author.id) if author else None,
-        links=() if own else tuple(links_of(original, picked)),
-        attachments=() if own else tuple(attachments_of(original)),
+        links=tuple(links_of(original, picked)),
+        attachments=tuple(attachments_of(original)),
     )
 
 

@@ -90,7 +90,11 @@ class FakeChat(ABC):
         """Ask from a forum topic or a thread, and return its id."""
 
     @abstractmethod
-    async def reply(self, shown, text, *, person=1): ...
+    async def reply(self, shown, text, *, person=1, mention=False, files=()): ...
+
+    @abstractmethod
+    async def verify_in_reply(self, shown, text):
+        """Reply with the command for a check, however this messenger allows that."""
 
     @abstractmethod
     async def press(self, shown, label=None, *, person=1, action=None):

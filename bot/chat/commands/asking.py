@@ -1,30 +1,31 @@
-"""Start checks: new ones, replies to a card, and the buttons that ask again."""
+"""Start checks: new ones, and the buttons that ask again."""
 
-import hashlib
 from dataclasses import replace
 
 from bot.cards.card import Button, line, worded
 from bot.chat.card_buttons import verdict_card
 from bot.chat.commands.help import explain
 from bot.chat.events import Message
-from bot.chat.ticket import Question, Ticket
+from bot.chat.ticket import Question, Ticket, job_id_for
 from bot.chat.turn import Turn
 from engine.evidence.kinds import problem_with
-from engine.evidence.links import links_in
 from engine.intake.language import detect_language
 from engine.notice import ArbiterError
 from engine.options import Options
 from engine.request import MAX_TEXT, Request, enforce_limits
-from storage import chats, history, jobs
+from storage import history, jobs
 from storage.jobs import Job
 
 
-async def ask(turn: Turn, message: Message) -> None:
+async def ask(turn: Turn, message: Message, unless_about: int | None = None) -> None:
+    """With `unless_about`, the text is first tried as a reply to that verdict."""
     text = "\n".join(filter(None, (message.quoted.strip(), message.text.strip())))
     if not (text or message.attachments or message.links):
         await explain(turn, message)
         return
     turn.speak(detect_language(text[:MAX_TEXT], turn.person.language))
+    if message.cut and not turn.place.private:  # the bot may not be allowed to hear the rest
+        await turn.tell(turn.t("chat.may_be_cut", end=" ".join(text[-40:].split())))
     request = Request(
         text=text,
         answers=message.answers,
@@ -33,44 +34,26 @@ async def ask(turn: Turn, message: Message) -> None:
         links=message.links,
         options=turn.options,
     )
-    question = await _readable(turn, Question(request=request, attachments=message.attachments))
+    question = await readable(turn, Question(request=request, attachments=message.attachments))
     if question is None:
         return
     record = await turn.store.read(history.earlier, turn.place.chat, _fingerprint(turn, question))
     if record is None:
-        await _start(turn, question)
+        await start(turn, question, revises=unless_about, may_be_new=bool(unless_about))
         return
     verdict, t = record.verdict, turn.t
     card = verdict_card(verdict, t, Button(t("chat.button.again"), f"again:{verdict.id}"))
     note = line(t("chat.earlier", date=t.date(verdict.created_at.date())))
-    await turn.send(replace(card, lines=[*card.lines, note]), chats.Subject(verdict=verdict.id))
-
-
-async def take_reply(turn: Turn, id_: int, message: Message) -> None:
-    """A source makes a new check of the same question; words make a revision."""
-    record = await turn.record(id_)
-    links = (*message.links, *links_in(message.text))
-    wants_source = message.addressed or record.verdict.outcome == "not_checkable"
-    if (links or message.attachments) and wants_source:
-        before = _question(turn, record, turn.options)
-        question = before.with_request(links=tuple(dict.fromkeys(before.request.links + links)))
-        attachments = tuple(dict.fromkeys(before.attachments + message.attachments))
-        sourced = question.model_copy(update={"attachments": attachments})
-        if readable := await _readable(turn, sourced):
-            await _start(turn, readable)
-    elif message.addressed or any(character.isalnum() for character in message.text):
-        request = Request(text=message.text)
-        enforce_limits(request)
-        await _start(turn, Question(request=request), revises=id_, overheard=not message.addressed)
+    await turn.send_card(replace(card, lines=[*card.lines, note]), verdict.id)
 
 
 async def again(turn: Turn, id_: int) -> None:
-    await _start(turn, _question(turn, await turn.record(id_), turn.options))
+    await start(turn, question_of(turn, await turn.record(id_), turn.options))
 
 
 async def deeper(turn: Turn, id_: int) -> None:
     deep = turn.options.model_copy(update={"profile": "deep", "depth": None, "rounds": None})
-    await _start(turn, _question(turn, await turn.record(id_), deep))
+    await start(turn, question_of(turn, await turn.record(id_), deep))
 
 
 async def retry(turn: Turn, job_id: str) -> None:
@@ -78,10 +61,11 @@ async def retry(turn: Turn, job_id: str) -> None:
     if job.state == "waiting":
         raise ArbiterError("storage.already_running")
     message = turn.press.message if turn.press else None
-    mine = ticket.model_copy(update={"person": turn.person, "overheard": False})
+    place = ticket.place.model_copy(update={"fallback": turn.place.fallback})  # the old one expires
+    mine = ticket.model_copy(update={"place": place, "person": turn.person, "overheard": False})
     fresh = Job(
         # From the failed job's id, so that two presses make one check.
-        id=_job_id(job.id),
+        id=job_id_for(job.id),
         chat=job.chat,
         ticket=mine.model_dump_json(),
         fingerprint=job.fingerprint,
@@ -109,7 +93,7 @@ async def _job(turn: Turn, job_id: str) -> tuple[Job, Ticket]:
     return job, ticket
 
 
-async def _readable(turn: Turn, question: Question) -> Question | None:
+async def readable(turn: Turn, question: Question) -> Question | None:
     """Say at once which files cannot be read. With no source left, there is no check."""
     enforce_limits(question.request, pending_files=len(question.attachments))
     settings = turn.services.settings
@@ -122,7 +106,7 @@ async def _readable(turn: Turn, question: Question) -> Question | None:
     return question.model_copy(update={"attachments": left}) if left else None
 
 
-def _question(turn: Turn, record: history.Record, options: Options) -> Question:
+def question_of(turn: Turn, record: history.Record, options: Options) -> Question:
     stored = Question(request=Request(text=record.verdict.text))
     if record.request:
         stored = Question.model_validate_json(record.request)
@@ -133,12 +117,13 @@ def _fingerprint(turn: Turn, question: Question) -> str:
     return question.fingerprint(turn.services.settings.panel_fingerprint())
 
 
-def _job_id(cause: str) -> str:
-    return hashlib.sha256(cause.encode()).hexdigest()[:32]
-
-
-async def _start(
-    turn: Turn, question: Question, *, revises: int | None = None, overheard: bool = False
+async def start(
+    turn: Turn,
+    question: Question,
+    *,
+    revises: int | None = None,
+    overheard: bool = False,
+    may_be_new: bool = False,
 ) -> None:
     ticket = Ticket(
         question=question,
@@ -146,9 +131,10 @@ async def _start(
         person=turn.person,
         language=turn.language,
         overheard=overheard,
+        may_be_new=may_be_new,
     )
     job = Job(
-        id=_job_id(turn.id),
+        id=job_id_for(turn.id),
         chat=turn.place.chat,
         ticket=ticket.model_dump_json(),
         fingerprint=_fingerprint(turn, question),

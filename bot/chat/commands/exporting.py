@@ -21,7 +21,7 @@ async def send_report(turn: Turn, id_: int) -> None:
     verdict = (await turn.record(id_)).verdict
     page = await asyncio.to_thread(report, verdict, turn.t)
     file = File(name=f"verdict-{id_}.html", content=page.encode(), media_type="text/html")
-    await turn.send_file(file, turn.t("chat.caption", id=id_))
+    await turn.send_file(file, turn.t("chat.caption", id=id_), about=id_)
 
 
 async def command(turn: Turn, message: Message) -> None:

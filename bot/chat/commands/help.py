@@ -15,7 +15,7 @@ async def explain(turn: Turn, message: Message) -> None:
         line(Span(f"{spell('calc')} {t('chat.help.calculation_example')}", "code")),
         line(t("chat.help.sources")),
     ]
-    if message.command in ("help", "start"):
+    if message.command not in ("verify", "calc"):
         others = {name: spell(name) for name in ("history", "settings", "usage", "export")}
         lines += [line(), line(t("chat.help.others", **others))]
         if turn.is_owner:

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from bot.cards.card import Button, Card, bold, line
 from bot.chat.card_buttons import in_rows
@@ -38,6 +38,12 @@ _LISTS: dict[str, tuple[str | float, ...]] = {
 _SHOWN_TEXT = 200
 
 
+class _Prompt(BaseModel):
+    name: Name
+    admin: str
+    message: str | None
+
+
 async def command(turn: Turn, message: Message) -> None:
     """`settings context we sell on Wildberries` works too, where a reply cannot reach the bot."""
     await turn.require_admin()
@@ -47,14 +53,34 @@ async def command(turn: Turn, message: Message) -> None:
     await turn.send(_overview(turn))
 
 
-async def take_reply(turn: Turn, name: str, message: Message) -> None:
+async def took_reply(turn: Turn, stored: str, message: Message) -> bool:
+    """A prompt takes one reply, and only from the admin who opened it: people talk on."""
+    prompt = _Prompt.model_validate_json(stored)
+    # An anonymous admin presses under their own name, and writes as the group.
+    if message.command or not message.text or turn.person.id not in (prompt.admin, turn.place.chat):
+        return False
     await turn.require_admin()
-    await _set_typed(turn, name, message.text)
+    await _set_typed(turn, prompt.name, message.text)
+    await _close_prompt(turn, prompt.message)
     await turn.send(_overview(turn))
+    if prompt.message:
+        saved = Card([line(turn.t("chat.settings.saved"))])
+        await turn.services.courier.replace(turn.place, prompt.message, saved)
+    return True
+
+
+async def _close_prompt(turn: Turn, message: str | None) -> None:
+    if message:
+        await turn.store.write(chats.close_prompt, turn.place.chat, message, turn.place.thread)
 
 
 async def show_all(turn: Turn) -> None:
     await turn.require_admin()
+    await _back_to_overview(turn)
+
+
+async def _back_to_overview(turn: Turn) -> None:
+    await _close_prompt(turn, turn.press.message if turn.press else None)
     await turn.show(_overview(turn))
 
 
@@ -73,14 +99,17 @@ async def show_one(turn: Turn, name: Name) -> None:
         values = [Button(_shown(turn, name, v), f"set:{name}:{v}") for v in _LISTS[name]]
         await turn.show(Card(lines, [*in_rows(values, 2 if name == "profile" else 5), leave]))
     else:
-        how = line(t("chat.settings.reply", command=f"{turn.spell('settings')} {name}"))
-        await turn.send(Card([*lines, how], [leave]), chats.Subject(setting=name))
+        command = f"{turn.spell('settings')} {name}"
+        how = line(t("chat.settings.reply", reply=turn.how_to_reply, command=command))
+        message = await turn.send(Card([*lines, how], [leave]))
+        prompt = _Prompt(name=name, admin=turn.person.id, message=message).model_dump_json()
+        await turn.remember(chats.Subject(setting=prompt), message, turn.place.thread)
 
 
 async def choose(turn: Turn, name: Name, word: str) -> None:
     await turn.require_admin()
     await _store(turn, name, _listed(name, word) if word else None)
-    await turn.show(_overview(turn))
+    await _back_to_overview(turn)
 
 
 def _listed(name: str, word: str) -> str | float:

@@ -16,12 +16,11 @@ from engine.request import File
 from engine.verdict import Verdict
 from locales.translator import Translator
 from storage import history
-from storage.chats import Subject
 
 
 async def open_card(turn: Turn, id_: int) -> None:
     verdict = (await turn.record(id_)).verdict
-    await turn.send(verdict_card(verdict, turn.t), Subject(verdict=id_))
+    await turn.send_card(verdict_card(verdict, turn.t), id_)
 
 
 async def restore_card(turn: Turn, id_: int) -> None:
@@ -33,11 +32,9 @@ async def more(turn: Turn, id_: int) -> None:
     """Only the buttons change, so the group keeps its verdict."""
     verdict = (await turn.record(id_)).verdict
     t = turn.t
+    again = [] if verdict.revision else [Button(t("chat.button.again"), f"again:{id_}")]
     rows = [
-        [
-            Button(t("chat.button.report"), f"report:{id_}"),
-            Button(t("chat.button.again"), f"again:{id_}"),
-        ],
+        [Button(t("chat.button.report"), f"report:{id_}"), *again],
         [
             Button(t("chat.button.delete"), f"delete:{id_}"),
             Button(t("chat.button.back"), f"card:{id_}"),
@@ -73,7 +70,7 @@ async def _show_paged(
     ]
     card = Card(pages[at], [arrows] if arrows else [])
     if page is None:
-        await turn.send(card, Subject(verdict=id_))
+        await turn.send(card, about=id_)
     else:
         await turn.show(card)
 
@@ -83,13 +80,13 @@ async def send_picture(turn: Turn, id_: int) -> None:
     await turn.acknowledge()
     png = await asyncio.to_thread(picture, verdict, turn.t)
     file = File(name=f"verdict-{id_}.png", content=png, media_type="image/png")
-    await turn.send_file(file, turn.t("chat.caption", id=id_))
+    await turn.send_file(file, turn.t("chat.caption", id=id_), about=id_)
 
 
 async def invite_contest(turn: Turn, id_: int) -> None:
     verdict = (await turn.record(id_)).verdict
-    how = turn.t(f"chat.contest.{verdict.kind}")
-    await turn.send(Card([line(how)]), Subject(verdict=id_))
+    how = turn.t(f"chat.contest.{verdict.kind}", reply=turn.how_to_reply)
+    await turn.send_card(Card([line(how)]), id_)
 
 
 async def mark_right(turn: Turn, id_: int) -> None:

@@ -19,8 +19,23 @@ def language():
 
 
 @pytest.fixture
-async def team(messenger, language):
-    async with FakeModels() as models, messenger() as chat, Team(chat, models, language) as team:
+def limited():
+    """Whether the messenger enforces its rate limits."""
+    return False
+
+
+@pytest.fixture
+def over_http():
+    return False
+
+
+@pytest.fixture
+async def team(messenger, language, limited, over_http):
+    if messenger is FakeTelegram:
+        fake = FakeTelegram(webhook=over_http, flood_limits=limited, privacy=True)
+    else:
+        fake = FakeSlack(http=over_http, rate_limits=limited)
+    async with FakeModels() as models, fake as chat, Team(chat, models, language) as team:
         yield team
     assert not chat.refused
     assert not chat.pings

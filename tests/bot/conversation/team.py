@@ -25,6 +25,11 @@ SUMS = {
     "ru": "Цена 2000 и упаковка 150. Сколько всего?\nА: 2150\nБ: 2300",
 }
 
+HOODIE = (
+    "Толстовка: цена 1890 ₽, закуп 620 ₽, комиссия 19%, доставка 68 ₽, возвраты 12%,"
+    " обратная доставка 50 ₽, УСН 6%. Какая прибыль с проданной штуки?"
+)
+
 in_both_languages = pytest.mark.parametrize("language", ["en", "ru"])
 telegram_only = pytest.mark.parametrize("messenger", [FakeTelegram], ids=["telegram"])
 slack_only = pytest.mark.parametrize("messenger", [FakeSlack], ids=["slack"])
@@ -93,6 +98,25 @@ class Team:
             lambda: words in shown.text and (not wanted or wanted in shown.buttons)
         )
 
+    async def file(self, doing):
+        before = len(self.chat.shown)
+        await doing
+        return await self.chat.until(
+            lambda: next((shown for shown in self.chat.shown[before:] if shown.file), None)
+        )
+
+    async def silence(self, *doings):
+        """None of these brings about a message, or changes one."""
+        await self.settled()
+        before = repr(self.chat.shown)
+        for doing in doings:
+            await doing
+        await self.settled()
+        assert repr(self.chat.shown) == before
+
+    def waiting(self, text=None, **who):
+        return self.answer(self.command("verify", text or self.claim, **who), button="cancel")
+
     def hold_models(self):
         """Model calls wait until the returned event is set."""
         release = asyncio.Event()
@@ -118,6 +142,9 @@ class Team:
     def query(self, sql):
         with closing(sqlite3.connect(self.settings.data_dir / HISTORY_FILE)) as connection:
             return connection.execute(sql).fetchall()
+
+    def claims(self):
+        return {call.data["claim"] for call in self.asked("argue")}
 
     def asked(self, task):
         return [call for call in self.models.calls if call.task == task]

@@ -10,7 +10,6 @@ from tests.bot.conversation.team import (
     slack_only,
     telegram_only,
 )
-from tests.bot.conversation.test_card import file_from
 
 STRANGER = 9
 VERDICT_BUTTONS = (
@@ -86,7 +85,7 @@ async def test_no_page_export_or_button_shows_another_chats_verdict(team):
     for words in ("", "purchase", "#1"):
         await team.answer(team.command("history", words, chat=OTHER_GROUP))
     for form in ("csv", "json"):
-        await file_from(team, team.command("export", form, chat=OTHER_GROUP))
+        await team.file(team.command("export", form, chat=OTHER_GROUP))
     assert "zanzibar" not in repr(team.chat.shown[before:]).lower()
     assert team.query("SELECT count(*) FROM verdicts") == [(2,)]
 

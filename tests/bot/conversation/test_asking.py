@@ -3,16 +3,13 @@ import pytest
 from engine.request import MAX_TEXT
 from tests.bot.conversation.team import (
     GROUP,
+    OTHER_GROUP,
     eventually,
     in_both_languages,
     slack_only,
     telegram_only,
 )
 from tests.fakes.replies.claims import uncheckable_panel
-
-
-def claims(team):
-    return {call.data["claim"] for call in team.asked("argue")}
 
 
 @in_both_languages
@@ -43,17 +40,25 @@ async def test_a_bare_command_explains_itself(team):
     assert not team.models.calls
 
 
-async def test_a_plain_private_message_is_checked(team):
+@in_both_languages
+async def test_a_plain_private_message_is_checked_unless_it_is_small_talk(team):
+    hello, thanks = {"en": ("Hi there!", "ok, thanks"), "ru": ("Привет)", "Спасибо!")}[
+        team.language
+    ]
+    await team.answer(team.chat.say(hello), team.t("chat.help.claim_example"))
     await team.card(team.chat.say(team.claim))
-    assert claims(team) == {team.claim}
+    await team.silence(team.chat.say(thanks), team.chat.say("👍"))
+    assert team.claims() == {team.claim}
 
 
+@in_both_languages
 async def test_someone_elses_message_is_checked_without_retyping(team):
     await team.card(team.chat.ask_about(team.claim, chat=GROUP))
-    assert claims(team) == {team.claim}
+    assert team.claims() == {team.claim}
 
 
 async def test_talk_in_a_group_is_neither_answered_nor_stored(team):
+    team.chat.privacy = False
     await team.chat.say("Lunch is at noon today, everyone", chat=GROUP, to_bot=False)
     await team.settled()
     assert not team.chat.shown
@@ -72,7 +77,7 @@ async def test_every_answer_stays_in_the_thread(team):
 async def test_markup_and_mentions_stay_text(team):
     claim = "a_b * <b>c</b> & <!channel> @everyone is faster"
     await team.verify(claim, chat=GROUP)
-    assert claims(team) == {claim}
+    assert team.claims() == {claim}
     page = await team.answer(team.command("history", chat=GROUP), button="filter")
     assert "a_b * <b>c</b> & <!channel>" in page.text
 
@@ -109,7 +114,6 @@ async def test_an_unreadable_file_is_named_and_its_caption_is_not_judged(team):
     assert not team.asked("argue")
 
 
-@telegram_only
 async def test_a_source_can_be_sent_in_reply_to_the_card(team):
     uncheckable_panel(team.models, "private")
     alone = await team.verify(chat=GROUP)
@@ -118,10 +122,30 @@ async def test_a_source_can_be_sent_in_reply_to_the_card(team):
 
 
 @telegram_only
-async def test_a_long_paste_is_one_check(team):
+async def test_a_long_paste_is_one_check_and_a_lost_part_is_owned_up_to(team):
     text = "\n".join(f"Shipping from the depot number {n} is never late." for n in range(120))
     await team.card(team.command("verify", text, chat=GROUP))
-    assert team.query("SELECT text FROM verdicts") == [(text,)]
+    assert "is left out" in team.chat.shown[0].text
+    team.chat.privacy = False
+    await team.card(team.command("verify", text, chat=OTHER_GROUP))
+    assert team.query("SELECT text FROM verdicts WHERE id = 2") == [(text,)]
+    assert sum("is left out" in shown.text for shown in team.chat.shown) == 1
+
+
+@telegram_only
+async def test_only_the_quoted_part_is_checked_even_of_a_card(team):
+    picked = {"text": team.claim, "position": 7, "is_manual": True}
+    card = await team.card(team.chat.ask_about(f"Hello. {team.claim}.", chat=GROUP, quote=picked))
+    picked = {"text": "Published measurements", "position": 60, "is_manual": True}
+    await team.card(team.command("verify", chat=GROUP, reply_to=card.id, quote=picked))
+    assert team.claims() == {team.claim, "Published measurements"}
+
+
+@pytest.mark.parametrize("over_http", [True])
+async def test_a_whole_conversation_goes_over_webhooks(team):
+    card = await team.verify(chat=GROUP)
+    await team.answer(team.press(card, "arguments"), "Published measurements")
+    await team.card(team.chat.reply(card, "strike #1"))
 
 
 @telegram_only
@@ -136,6 +160,7 @@ async def test_a_forward_and_its_comment_are_one_check(team, forward_first):
 
 @telegram_only
 async def test_an_album_is_one_check(team):
+    team.chat.privacy = False
     files = [("a.txt", b"Conversion rose in spring."), ("b.txt", b"Delivery is free since March.")]
     await team.card(team.chat.say(team.claim, chat=GROUP, files=files))
     assert team.query("SELECT json_array_length(document, '$.sources') FROM verdicts") == [(2,)]
@@ -145,7 +170,7 @@ async def test_an_album_is_one_check(team):
 async def test_two_quick_messages_are_two_checks(team):
     await team.chat.say(team.claim)
     await team.chat.say("Cash on delivery raises the share of returns")
-    await eventually(lambda: len(claims(team)) == 2)
+    await eventually(lambda: len(team.claims()) == 2)
 
 
 @telegram_only
@@ -157,6 +182,7 @@ async def test_editing_the_request_costs_nothing(team):
 
 
 @slack_only
+@in_both_languages
 async def test_the_form_keeps_each_answer_apart(team):
     await team.command("calc", chat=GROUP)
     problem = team.sum.splitlines()[0]

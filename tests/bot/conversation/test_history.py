@@ -2,7 +2,6 @@ import csv
 import json
 
 from tests.bot.conversation.team import GROUP, eventually, in_both_languages, verdict_id
-from tests.bot.conversation.test_card import file_from
 from tests.fakes.faults import Fault
 
 OTHER_FORMS = {"en": "deliveries shop", "ru": "доставкой магазин"}
@@ -26,23 +25,27 @@ async def test_history_finds_a_verdict_after_a_restart_by_any_form_of_its_words(
 
 async def test_any_text_is_a_valid_query(team):
     await team.answer(team.command("history"), team.t("chat.history.empty", verify="/verify"))
-    for words in ('"', "AND", "COVID-19*", "что?", "NEAR(a b)", "x" * 2000):
+    await team.answer(team.command("history", "что?"), "Ничего не найдено")
+    for words in ('"', "AND", "COVID-19*", "NEAR(a b)", "x" * 2000):
         assert team.t("chat.history.none") in (await look_up(team, words)).text
 
 
+@in_both_languages
 async def test_history_is_paged_and_filtered(team):
     await team.verify(team.sum)
     for town in TOWNS:
-        await team.verify(f"The warehouse in {town} ships fastest")
+        await team.verify(f"{team.claim}: {town}")
     page = await look_up(team)
     assert "Lima" in page.text
     assert "Oslo" not in page.text
     await team.change(page, team.press(page, "older"), "Oslo", button="newer")
     await team.change(page, team.press(page, "filter"), team.t("chat.history.which"))
-    await team.change(page, team.chat.press(page, "Calculations"), "packaging")
-    assert "warehouse" not in page.text
+    await team.change(page, team.chat.press(page, team.t("chat.history.only.calculation")), "2000")
+    assert team.claim not in page.text
     await team.change(page, team.press(page, "filter"), team.t("chat.history.which"))
-    await team.change(page, team.chat.press(page, "Disputed"), team.t("chat.history.none"))
+    await team.change(
+        page, team.chat.press(page, team.t("card.outcome.disputed")), team.t("chat.history.none")
+    )
 
 
 @in_both_languages
@@ -77,10 +80,10 @@ async def test_a_similar_request_is_pointed_to_and_never_substituted(team):
 async def test_the_history_is_exported_as_csv_and_json(team):
     await team.verify()
     await team.verify(team.sum)
-    table = await file_from(team, team.command("export"))
+    table = await team.file(team.command("export"))
     assert team.claim in table.file.decode("utf-8-sig")
     assert len(list(csv.reader(table.file.decode("utf-8-sig").splitlines()))) >= 3
-    data = await file_from(team, team.chat.press(await look_up(team), "JSON"))
+    data = await team.file(team.chat.press(await look_up(team), "JSON"))
     assert [verdict["text"] for verdict in json.loads(data.file)] == [team.claim, team.sum]
 
 

@@ -99,9 +99,12 @@ class FakeSlack(WebApi):
         self._write(channel, person, text, thread=thread, mention=True)
         return thread
 
-    async def reply(self, shown, text, *, person=1, mention=False):
+    async def reply(self, shown, text, *, person=1, mention=False, files=()):
         channel, thread = shown.chat.removeprefix("slack:"), shown.thread or shown.id
-        self._write(channel, person, text, thread=thread, mention=mention)
+        self._write(channel, person, text, files, thread=thread, mention=mention)
+
+    async def verify_in_reply(self, shown, text):
+        await self.reply(shown, f"verify {text}", mention=True)
 
     async def press(self, shown, label=None, *, person=1, action=None):
         if shown.id.startswith("V"):

@@ -23,7 +23,7 @@ class FakeTelegram(BotApi):
     def __init__(self, *, webhook=False, webhook_port=None, flood_limits=False, privacy=False):
         super().__init__(flood_limits)
         self.webhook_port = (webhook_port or unused_port()) if webhook else None
-        self._privacy = privacy
+        self.privacy = privacy
         self._languages = {}  # of each person's app, as they last wrote
 
     def settings(self):
@@ -64,11 +64,14 @@ class FakeTelegram(BotApi):
         await self.command("verify", text, chat=chat, person=person, thread=topic)
         return str(topic)
 
-    async def reply(self, shown, text, *, person=1, **fields):
+    async def reply(self, shown, text, *, person=1, mention=False, **fields):
         room = self._chat_of(shown)
-        return self._post(
-            room, user(person), text, thread=shown.thread, reply_to=shown.id, **fields
-        )
+        text = f"@{self.username} {text}" if mention else text
+        sender = user(person, self._languages.get(person, "en"))
+        return self._post(room, sender, text, thread=shown.thread, reply_to=shown.id, **fields)
+
+    async def verify_in_reply(self, shown, text):
+        return await self.reply(shown, f"/verify@{self.username} {text}")
 
     async def press(self, shown, label=None, *, person=1, action=None):
         if action is None:
@@ -140,7 +143,7 @@ class FakeTelegram(BotApi):
         fields |= {"thread": int(thread or 0), "reply_to": int(reply_to or 0)}
         messages = self._compose(room, sender, text, files, **fields)
         for message in messages:
-            if room.id > 0 or not self._privacy or _passes_privacy(message):
+            if room.id > 0 or not self.privacy or _passes_privacy(message):
                 self.updates.add({"message": message})
         return str(messages[0]["message_id"])
 

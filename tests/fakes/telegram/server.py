@@ -54,7 +54,7 @@ class BotApi(FakeChat):
         self.menus = {}  # language ("" for any) -> command -> description
         self.live_commands = []  # in the bot's messages, that a tap would send
         self.previews = []  # messages whose links Telegram was free to fetch
-        self.flooded = 0  # calls answered with 429 under `flood_limits`
+        self.throttled = 0  # calls answered with 429 under `flood_limits`
         self.unanswered = {}  # presses that still spin: id -> (person, chat)
         self.chats, self.files = {}, {}
         self.ids = count(1)
@@ -280,7 +280,7 @@ class BotApi(FakeChat):
             while recent and recent[0] <= now - seconds + 0.1:
                 recent.popleft()
             if len(recent) >= allowed:
-                self.flooded += 1
+                self.throttled += 1
                 wait = math.ceil(recent[0] + seconds - now)
                 raise RefusalError("Too Many Requests", 429, malformed=False, retry_after=wait)
         for window in windows:
