@@ -84,10 +84,22 @@ def authors(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: int
     return some(map(model_name, argument.models), limit, t)
 
 
+def was_moved(argument: Argument) -> bool:
+    """Whether replies changed its weight enough to be worth a second number."""
+    return abs(argument.strength - argument.score) >= 0.05
+
+
+def weight_note(argument: Argument, t: Translator) -> str:
+    """The weight is the score, which a person can change; replies move it from there."""
+    given = weight(argument.score, t)
+    if not was_moved(argument):
+        return t("card.weight", weight=given)
+    return t("card.weight_after_replies", weight=given, left=weight(argument.strength, t))
+
+
 def credit(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: int = 50) -> str:
     """Its weight and authors, and what it rests on where that differs between arguments."""
-    notes = [t("card.weight", weight=weight(argument.strength, t))]
-    notes.append(authors(verdict, argument, t, limit))
+    notes = [weight_note(argument, t), authors(verdict, argument, t, limit)]
     if argument.source:
         notes.append(t("card.from_source"))
     elif not argument.person and any(each.source for each in verdict.arguments):
@@ -113,12 +125,10 @@ def assumption_line(assumption: Assumption, t: Translator, limit: int) -> Line:
 
 
 def flip_line(flip: Flip, t: Translator) -> Line:
-    arguments = tags(flip.arguments, t)
+    values = {"arguments": tags(flip.arguments, t), "result": t(f"card.flip.to.{flip.to}")}
     if flip.action == "reweigh" and flip.score is not None:
-        return line(t("card.flip.reweigh", arguments=arguments, weight=weight(flip.score, t)))
-    if len(flip.arguments) > 2:
-        return line(t("card.flip.many", count=len(flip.arguments), arguments=arguments))
-    return line(t("card.flip.strike", arguments=arguments))
+        return line(t("card.flip.reweigh", weight=weight(flip.score, t), **values))
+    return line(t("card.flip.strike", **values))
 
 
 def _day(text: str, t: Translator) -> str:

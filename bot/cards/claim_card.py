@@ -6,6 +6,7 @@ from bot.cards.caveats import claim_marks, why_it_leans
 from bot.cards.fit import GAP, Need, Part
 from bot.cards.listing import outcome_label
 from bot.cards.text import clip, italic
+from engine.marge.sides import panel_sides
 from engine.marge.verdict import Argument, ClaimVerdict, Stance
 from locales.translator import Translator
 
@@ -33,6 +34,9 @@ def claim_footnotes(verdict: ClaimVerdict, t: Translator) -> list[str]:
     notes = []
     if tree.winning_side(verdict) and len(verdict.models) > 1 and not verdict.parts:
         notes.append(t("card.models_agree", agreeing=verdict.agreeing, total=len(verdict.models)))
+    elif verdict.outcome == "disputed" and len(verdict.models) > 1 and not verdict.parts:
+        taken = list(panel_sides(verdict).values())
+        notes.append(t("card.models_split", pro=taken.count(1), con=taken.count(-1)))
     everything = [each for claim in verdict.parts or [verdict] for each in claim.arguments]
     if everything and not any(argument.source for argument in everything):
         was_read = any(note.problem is None for note in verdict.sources)
@@ -43,15 +47,19 @@ def claim_footnotes(verdict: ClaimVerdict, t: Translator) -> list[str]:
 def next_step(verdict: ClaimVerdict, t: Translator, limit: int) -> list[Line]:
     if verdict.obstacle is None:
         return []
-    step = clip(verdict.obstacle.next_step, limit) or t(f"card.next.{verdict.obstacle.reason}")
-    return [line(bold(t("card.next_step")), f" {step}")]
+    reason, step = verdict.obstacle.reason, clip(verdict.obstacle.next_step, limit)
+    if step and reason in ("opinion", "open_question"):  # a claim, which must not read as ours
+        return [line(bold(t("card.try_checking")), " " + t("card.quoted", text=step))]
+    return [line(bold(t("card.next_step")), " " + (step or t(f"card.next.{reason}")))]
 
 
 def _argument(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: int) -> Line:
     is_why = argument is tree.leading_argument(verdict)
     name = t("card.why") if is_why else tree.aim(argument, t) + ":"
     credit = tree.credit(verdict, argument, t)
-    if limit == _FULL and (against := tree.rebuttal(verdict, argument)):
+    against = tree.rebuttal(verdict, argument)
+    # The other side's best answers every argument alike, so it is named once.
+    if limit == _FULL and against and (is_why or against.parent == argument.id):
         credit += " · " + t("card.countered_by", argument=tree.tag(against.id))
     return line(
         bold(f"{name} {tree.tag(argument.id)}"),
@@ -108,7 +116,16 @@ def _doubts(verdict: ClaimVerdict, t: Translator) -> list[Part]:
         need: [tree.assumption_line(each, t, limit) for each in verdict.assumptions[:shown]]
         for need, shown, limit in ((Need.FIRST, 1, 90), (Need.THIRD, 1, 200), (Need.SPARE, 2, 200))
     }
-    return [assumptions, {Need.FIRST: [tree.flip_line(verdict.flip, t)] if verdict.flip else []}]
+    return [assumptions, {Need.FIRST: _flip(verdict, t)}]
+
+
+def _flip(verdict: ClaimVerdict, t: Translator) -> list[Line]:
+    """A long list of numbers is left to the details."""
+    if verdict.flip is None:
+        return [line(t("card.flip.none"))] if tree.leading_argument(verdict) else []
+    if len(verdict.flip.arguments) > 2:
+        return [line(t("card.flip.many", count=len(verdict.flip.arguments)))]
+    return [tree.flip_line(verdict.flip, t)]
 
 
 def _one_of_several(part: ClaimVerdict, room: int, t: Translator) -> Part:

@@ -6,7 +6,7 @@ from bot.cards import arguments as tree
 from bot.cards.card import Line, bold, line
 from bot.cards.caveats import caveats
 from bot.cards.claim_card import next_step
-from bot.cards.figures import figure, weight
+from bot.cards.figures import figure
 from bot.cards.fit import fullest
 from bot.cards.listing import outcome_label
 from bot.cards.sections import paragraph, section
@@ -84,8 +84,6 @@ def _branch(verdict: ClaimVerdict, argument: Argument, t: Translator, depth: int
     if depth:
         name = f"{'↳' * depth} {name} {tree.stance_name(argument, t)}:"
     notes = [tree.credit(verdict, argument, t, WHOLE)]
-    if weight(argument.score, t) != weight(argument.strength, t):
-        notes.append(t("card.scored", weight=weight(argument.score, t)))
     if argument.impact and not depth:
         notes.append(t("card.impact", impact=figure(f"{abs(argument.impact):.2g}", t)))
     if against := tree.rebuttal(verdict, argument):

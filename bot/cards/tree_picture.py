@@ -109,7 +109,9 @@ def _node(
     bar = end - _BAR
     canvas.box(bar, end, 16, PAPER, canvas.y + 11)
     canvas.box(bar, bar + max(4, round(_BAR * argument.strength)), 16, ink, canvas.y + 11)
-    label = t("card.weight", weight=weight(argument.strength, t))
+    label = t("card.weight", weight=weight(argument.score, t))
+    if tree.was_moved(argument):
+        label += f" → {weight(argument.strength, t)}"
     canvas.draw.text((bar - 14, canvas.y), label, ink, strong, anchor="ra")
     canvas.put([f"{tree.tag(argument.id)} {tree.stance_name(argument, t)}"], strong, start, ink)
     canvas.put(text, body, start)

@@ -24,8 +24,8 @@ def find_assumptions(verdict: ClaimVerdict, pivotal: Collection[str]) -> list[As
         *_memory_against_source(top),
         *_model_against_model(top, panel_sides(verdict)),
         *(("pivotal", argument, None) for argument in hinges),
-        *_rebutted(strongest_first),
         *(("pivotal", argument, None) for argument in premises),
+        *_rebutted(strongest_first),
     ]
     found: dict[str, Assumption] = {}
     for why, argument, opponent in candidates:

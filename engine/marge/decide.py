@@ -30,15 +30,17 @@ def decide(draft: ClaimVerdict) -> ClaimVerdict:
 
     side, *sides_without = sides(removals.root, draft.options.threshold).tolist()
     pivotal = {id_ for id_, other in zip(ids, sides_without, strict=True) if other != side}
-    if side and not _grounds(verdict, side) and verdict.needs_source:
-        side, pivotal = 0, set()  # the models' memory alone cannot settle it
+    # The models' memory alone cannot settle a claim that needs a source.
+    barred = [each for each in (1, -1) if verdict.needs_source and not _grounds(verdict, each)]
+    if side in barred:
+        side, pivotal = 0, set()
     else:
-        verdict.flip = smallest_flip(tree, verdict, side)
+        verdict.flip = smallest_flip(tree, verdict, side, barred)
     taken = list(panel_sides(verdict).values())
     verdict.agreeing = taken.count(side) if side else max(taken.count(1), taken.count(-1))
     if side:
-        fragile = bool(pivotal) or _hangs_on_one_model(tree, removals, verdict, side)
-        verdict.reservations = _reservations(verdict, side, fragile)
+        fragile = bool(pivotal) or _hangs_on_one_model(tree, verdict, side)
+        verdict.reservations = _reservations(verdict, side, fragile, _arguments_side(removals))
     verdict.outcome = _LEANING[side] if verdict.reservations else _FIRM[side]
     verdict.assumptions = find_assumptions(verdict, pivotal)
     return verdict
@@ -66,7 +68,9 @@ def _grounds(verdict: ClaimVerdict, side: int) -> list[Argument]:
     ]
 
 
-def _reservations(verdict: ClaimVerdict, side: int, fragile: bool) -> list[Reservation]:
+def _reservations(
+    verdict: ClaimVerdict, side: int, fragile: bool, arguments_side: int
+) -> list[Reservation]:
     panel = panel_sides(verdict)
     # The score counts beside the strength, or weak supporters could make a weak argument strong.
     strong = [
@@ -81,19 +85,25 @@ def _reservations(verdict: ClaimVerdict, side: int, fragile: bool) -> list[Reser
         "forecast": verdict.forecast,
         "members_missing": bool(verdict.missing),
         "panel_divided": len(agreeing) < len(panel),
-        "one_model": len(panel) < 2 and not lost_the_rest,
+        "one_model": len(panel) == 1 and not lost_the_rest,
+        "no_authors": not panel and not verdict.models,
         "weak_arguments": not strong or not agreeing <= convincing,
         "fragile": fragile,
+        # The scorer is one model too: the side must hold without its estimate, and not defy it.
+        "estimate_decides": arguments_side != side,
+        "scorer_dissents": round(NEUTRAL - side * (verdict.base_score - NEUTRAL), 9) >= STRONG,
     }
     return [reservation for reservation, holds in found.items() if holds]
 
 
-def _hangs_on_one_model(tree: Tree, removals: Result, verdict: ClaimVerdict, side: int) -> bool:
-    """The scorer is one model too: the side must hold without its estimate of the root."""
-    threshold = verdict.options.threshold
+def _arguments_side(removals: Result) -> int:
+    """Where the arguments would take a claim that started at one half."""
     neutral = NEUTRAL + shift(NEUTRAL, removals.support_left[:1], removals.attack_left[:1])
-    if sides(neutral, NEUTRAL)[0] != side:
-        return True
+    return int(sides(neutral, NEUTRAL)[0])
+
+
+def _hangs_on_one_model(tree: Tree, verdict: ClaimVerdict, side: int) -> bool:
+    threshold = verdict.options.threshold
     own: dict[str, list[str]] = {}
     for argument in tree.arguments:
         if len(set(argument.models)) == 1:

@@ -17,7 +17,7 @@ _KEYS = {
     "against": "against|con|attacks?|против",
     "kind": "kind|type|тип|вид",
     "field": "field|область|сфера",
-    "claim": "claim|утверждение|тезис",
+    "claim": "claims?|утверждени[ея]|тезис",
     "next": "next|далее|дальше|следующий",
     "role": "role|роль",
     "verdict": "verdict|вердикт",

@@ -48,6 +48,7 @@ async def try_claim(
         sourced = any(point.source for _, opinion in panel for point in opinion.points)
         if obstacle and not (sourced and obstacle.reason in sorting.SOURCE_HELPS):
             verdict.outcome, verdict.obstacle = "not_checkable", obstacle
+            verdict.claim = ""  # no retelling was weighed, so the card quotes the person
         elif not any(opinion.points for _, opinion in panel):
             raise ModelError(panel[0][0].model.name, "unreadable")
         else:

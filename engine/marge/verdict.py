@@ -15,7 +15,15 @@ Field = Literal["medical", "legal", "tax"]
 Reason = Literal["opinion", "open_question", "private_data", "too_recent"]
 # Why a verdict only leans.
 Reservation = Literal[
-    "panel_divided", "weak_arguments", "fragile", "members_missing", "one_model", "forecast"
+    "panel_divided",
+    "weak_arguments",
+    "fragile",
+    "estimate_decides",
+    "scorer_dissents",
+    "members_missing",
+    "one_model",
+    "no_authors",
+    "forecast",
 ]
 
 
@@ -59,6 +67,7 @@ class Flip(BaseModel):
     action: Literal["strike", "reweigh"]
     arguments: list[str]
     score: float | None = None
+    to: Literal["true", "false", "disputed"] = "disputed"  # the side that it would move to
 
 
 class Obstacle(BaseModel):

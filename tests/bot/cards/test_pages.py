@@ -75,7 +75,7 @@ def test_details_show_replies_under_their_argument():
     text = plain_text(details(claim(), EN))
     order = [text.index(each) for each in ("#1 Delivery", "↳ #4", "#2 A free", "#3 Prices", "↳ #5")]
     assert order == sorted(order)
-    assert "0.95 before replies" in text
+    assert "weight 0.95, 0.62 after replies" in text
 
 
 def test_details_trace_inputs_and_work_each_step():

@@ -11,6 +11,7 @@ from engine.truemad.verdict import Round
 from locales.translator import LANGUAGES, Translator
 from tests.bot.cards.overloaded import overloaded, overloaded_calculation, overloaded_claim
 from tests.bot.cards.samples import samples
+from tests.engine.marge.trees import flat, weighed
 from tests.verdicts import CITATION, answer, argument, calculation, claim, positions
 
 LONG = "Очень длинный довод & <b>ещё</b>\nс новой строки " * 30
@@ -50,15 +51,15 @@ def test_the_verdict_is_the_first_line(name, first_line):
     ("name", "text"),
     [
         ("leaning", "Why: #1 Delivery fees"),
-        ("leaning", "weight 0.62 · model-a, model-b · rebuttal #4"),
+        ("leaning", "weight 0.95, 0.62 after replies · model-a, model-b · rebuttal #4"),
         ("leaning", "Against: #3 Prices must rise"),
         ("leaning", "Prices stay the same (#1, #3). To settle it: a two-week A/B test."),
-        ("leaning", "Without #1 the verdict would change."),
-        ("leaning", "Not firm: the models are divided."),
+        ("leaning", "Without #1 it would be disputed."),
+        ("leaning", "Not firm: not every model agrees."),
         ("false", "Why: #3"),
         ("false", "general models’ memory"),
         ("one_model", "one model played every role; it is a forecast"),
-        ("one_model", "weight 0.62 · economist"),
+        ("one_model", "after replies · economist"),
         ("incomplete", "No answer from model-c (timed out)."),
         ("incomplete", "1 argument could not be scored"),
         ("opinion", "Next step: Name what to measure"),
@@ -192,3 +193,16 @@ def test_any_card_fits_a_phone_screen(language, word, times):
         lines = summary(verdict, Translator(language))
         assert len(plain_text(lines)) <= 900
         assert len(plain_text(lines).splitlines()) == len(lines)
+
+
+def test_a_unanimous_card_names_the_rebuttal_once_and_lists_no_long_flip():
+    rows = [*[("for", 0.8, model) for model in "aabbcc"], ("against", 0.2, "a")]
+    text = plain_text(summary(weighed(flat(*rows), base_score=0.65), Translator("en")))
+    assert text.count("rebuttal #7") == 1
+    assert "at least 6 would have to fall." in text
+
+
+def test_a_suggested_claim_is_quoted_and_not_asserted():
+    obstacle = Obstacle(reason="opinion", next_step="Beige sells better")
+    verdict = weighed([]).model_copy(update={"outcome": "not_checkable", "obstacle": obstacle})
+    assert "Try checking: “Beige sells better”" in plain_text(summary(verdict, Translator("en")))

@@ -15,7 +15,7 @@ UNANIMOUS = [("for", 0.8, "a"), ("for", 0.95, "b"), ("for", 0.8, "c")]
         ([*UNANIMOUS[:2], ("for", 0.65, "c")], "leans_true", ["weak_arguments"]),
         ([*UNANIMOUS[:2], ("against", 0.2, "c")], "leans_true", ["panel_divided"]),
         ([("for", 0.95, "a")] * 3, "leans_true", ["one_model"]),
-        ([("for", 0.95, "")] * 3, "leans_true", ["one_model"]),
+        ([("for", 0.95, "")] * 3, "leans_true", ["no_authors"]),
         ([("for", 0.95, "abc")], "leans_true", ["fragile"]),
         (
             [*[("for", 0.8, m) for m in "aabbcc"], *[("against", 0.8, m) for m in "abc"]],
@@ -46,7 +46,12 @@ def test_a_side_that_one_model_carries_only_leans():
 def test_the_scorers_estimate_cannot_make_a_tie_firm():
     rows = [*[("for", 0.8, m) for m in "aabbcc"], *[("against", 0.8, m) for m in "abc"]]
     verdict = weighed(flat(*rows), base_score=0.95)
-    assert (verdict.outcome, verdict.reservations) == ("leans_true", ["fragile"])
+    assert (verdict.outcome, verdict.reservations) == ("leans_true", ["estimate_decides"])
+
+
+@pytest.mark.parametrize(("base_score", "reservations"), [(0.35, []), (0.2, ["scorer_dissents"])])
+def test_a_panel_that_the_scorer_flatly_contradicts_only_leans(base_score, reservations):
+    assert weighed(flat(*UNANIMOUS), base_score).reservations == reservations
 
 
 @pytest.mark.parametrize(
@@ -82,6 +87,8 @@ def test_a_rebuttal_is_the_strongest_attacker_or_else_the_strongest_opposite():
 def test_the_flip_is_the_nearest_label_that_does_it():
     flip = weighed(flat(("for", 0.8), ("against", 0.65, "b"))).flip
     assert (flip.action, flip.arguments, flip.score) == ("reweigh", ["1"], 0.65)
+    assert flip.to == "disputed"
+    assert weighed(flat(("for", 0.85), ("against", 0.8, "b"))).flip.to == "true"
 
 
 def test_the_flip_strikes_several_where_no_one_change_is_enough():
