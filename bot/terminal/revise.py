@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.settings.app import Settings, load_settings
@@ -16,7 +17,6 @@ from engine.marge.contest import add_argument, reweigh, strike
 from engine.marge.objection import Add, Objection, Reweigh, Strike, read_plain
 from engine.marge.verdict import ClaimVerdict, Stance
 from engine.notice import ArbiterError
-from engine.outcome import Usage
 from engine.request import Request, enforce_limits
 from engine.truemad.verdict import CalculationVerdict
 from engine.truemad.whatif import by_name, change_inputs
@@ -24,6 +24,7 @@ from engine.verdict import Verdict
 
 if TYPE_CHECKING:
     from engine.check import Engine
+    from engine.run import Run
 
 _ASSIGNMENT = re.compile(r"(\w+)=")
 
@@ -74,8 +75,9 @@ async def _contest(
         steps = _without_a_model(old, asked)
         if additions := [edit for edit in asked if isinstance(edit, Add)]:
             async with _asking(screen, settings) as engine:
-                steps += await _scored(steps[-1], additions, engine)
-        new = _as_one_revision(steps[1:])
+                new = await engine.amend(old, partial(_with_additions, steps, additions))
+        else:
+            new = _as_one_revision(steps[1:])
     else:
         async with _asking(screen, settings) as engine:
             new = await engine.revise(old, text, CHAT)
@@ -140,27 +142,15 @@ def _without_a_model(old: ClaimVerdict, asked: Sequence[Objection]) -> list[Clai
     return steps
 
 
-async def _scored(
-    verdict: ClaimVerdict, additions: Sequence[Add], engine: "Engine"
-) -> list[ClaimVerdict]:
-    from engine.check import Hooks
-    from engine.selfcheck import SCORING
-    from engine.trust import Vetting, distrust
-
-    spent: list[Usage] = []
-    steps = []
-    hooks = Hooks(on_usage=spent.append)
-    async with engine.running(verdict.options, verdict.language, hooks) as run:
-        for add in additions:
-            verdict = await add_argument(
-                verdict, add.text, add.stance, add.parent, CHAT, run, add.part
-            )
-            steps.append(verdict)
-    verdict.usage = spent[-1]
-    judges = [seat for seat in (await engine.panel()).scorers if seat.name == run.scorer.name]
-    if doubts := await Vetting(engine.self_check, SCORING).doubts(judges):
-        distrust(verdict, doubts)
-    return steps
+async def _with_additions(
+    earlier: Sequence[ClaimVerdict], additions: Sequence[Add], run: "Run"
+) -> ClaimVerdict:
+    steps = list(earlier)
+    for add in additions:
+        steps.append(
+            await add_argument(steps[-1], add.text, add.stance, add.parent, CHAT, run, add.part)
+        )
+    return _as_one_revision(steps[1:])
 
 
 def _as_one_revision(steps: Sequence[ClaimVerdict]) -> ClaimVerdict:
