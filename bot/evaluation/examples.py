@@ -1,5 +1,6 @@
 """Labelled claims and problems."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -8,12 +9,15 @@ from bot.evaluation.columns import CLAIM_NAMES, PROBLEM_NAMES, Row, rows_of
 from bot.evaluation.labels import exactly, readings_of, truth_of
 from bot.evaluation.lines import on_line
 from engine.intake.language import detect_language
+from engine.intake.reader import read
 from engine.intake.types import Number
 from engine.notice import ArbiterError
 from engine.request import MAX_TEXT, Language, Request, enforce_limits
 from locales.translator import Translator
 
 Kind = Literal["claim", "calculation"]
+
+_HOW_MUCH = re.compile(r"\b(?:how (?:many|much)|what|сколько|чему|как(?:ой|ая|ов))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ def read_examples(text: str, t: Translator) -> list[Example]:
 
 
 def _example(row: Row, has_numbers: bool) -> Example:
-    """1 and 0 are yes and no, unless the column's name or the other labels make them amounts."""
+    """1 and 0 are yes and no, unless the column's name, or a sum among other sums, says not."""
     enforce_limits(Request(text=row.text))
     language = detect_language(row.text[:MAX_TEXT])
     label = "" if row.label is None else str(row.label)
@@ -50,8 +54,16 @@ def _example(row: Row, has_numbers: bool) -> Example:
     if values and isinstance(row.label, float):
         values = (exactly(Decimal(label.removesuffix(".0"))),)
     truth = truth_of(label)
-    if values and (truth is None or has_numbers or row.heading in PROBLEM_NAMES):
+    if values and (
+        truth is None
+        or row.heading in PROBLEM_NAMES
+        or (has_numbers and _asks_for_a_number(row.text))
+    ):
         return Example(row.text, language, values=values)
     if truth is None:
         raise ArbiterError("eval.bad_label", label=label[:40])
     return Example(row.text, language, truth=truth)
+
+
+def _asks_for_a_number(text: str) -> bool:
+    return bool(_HOW_MUCH.search(text)) or read(Request(text=text)).kind != "claim"

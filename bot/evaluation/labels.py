@@ -6,8 +6,8 @@ from engine.intake.numbers import find_numbers
 from engine.intake.types import Number
 from engine.request import Language
 
-_TRUE = "true t yes y 1 1.0 1,0 + correct supports supported да д истина правда верно"
-_FALSE = "false f no n 0 0.0 0,0 - incorrect refutes refuted нет н ложь неправда неверно"
+_TRUE = "true t yes y 1 1.0 1,0 + right correct supports supported да д истина правда верно"
+_FALSE = "false f no n 0 0.0 0,0 - wrong incorrect refutes refuted нет н ложь неправда неверно"
 _TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 _LONGEST = 40  # a number and its unit
 

@@ -78,3 +78,13 @@ def test_what_cannot_be_read_says_why(text, words):
     with pytest.raises(ArbiterError) as caught:
         read(text)
     assert words in worded(caught.value.notice, EN)
+
+
+def test_claims_labelled_1_and_0_stay_claims_among_problems():
+    rows = "text,label\nIce floats,1\nWhat is 15% of 80?,12\nHow many suns have we?,1\nPigs fly,0"
+    assert [each.truth for each in read_examples(rows, Translator("en"))] == [
+        True,
+        None,
+        None,
+        False,
+    ]
