@@ -10,6 +10,8 @@ from engine.models.embeddings import SentenceEmbedder
 from tests.bench.figures import row
 
 CASES = Path(__file__).parents[1] / "cases"
+TUNED = "merge_pairs*.jsonl"  # the cut-off was chosen on these
+UNSEEN = "unseen_merge_pairs.jsonl"  # written afterwards; tuning on them would spoil the figure
 
 
 class Count(NamedTuple):
@@ -21,11 +23,11 @@ class Count(NamedTuple):
         return self.nominated / self.pairs
 
 
-def pair_sets():
+def pair_sets(files):
     """Two different points made about one claim, in any of their wordings, are unrelated."""
     rows = [
         json.loads(line)
-        for path in sorted(CASES.glob("merge_pairs*.jsonl"))
+        for path in sorted(CASES.glob(files))
         for line in path.read_text("utf-8").splitlines()
     ]
     points = [row for row in rows if row["same"] and "claim" in row]
@@ -51,18 +53,20 @@ class _Remembering:
         return [self._vectors[text] for text in texts]
 
 
-async def measure(embedder):
-    sets = pair_sets()
+async def measure(embedder, files=TUNED):
+    sets = pair_sets(files)
     texts = sorted({text for pairs in sets.values() for pair in pairs for text in pair})
     known = _Remembering(dict(zip(texts, await embedder.embed(texts), strict=True)))
     counts = {}
     for name, pairs in sets.items():
         found = [await nominate([(claim, (a, b))], known) for claim, a, b in pairs]
         counts[name] = Count(sum(map(len, found)), len(pairs))
-    return counts
+    return {name: count for name, count in counts.items() if count.pairs}
 
 
 async def section(_flags):
-    for name, count in (await measure(SentenceEmbedder())).items():
-        figure = f"{count.nominated} of {count.pairs} ({count.share:.1%})"
-        yield row("Accuracy", f"Nominated: {name}", figure)
+    embedder = SentenceEmbedder()
+    for files, mark in ((TUNED, "tuned"), (UNSEEN, "unseen")):
+        for name, count in (await measure(embedder, files)).items():
+            figure = f"{count.nominated} of {count.pairs} ({count.share:.1%})"
+            yield row("Accuracy", f"Nominated: {name}, {mark}", figure)
