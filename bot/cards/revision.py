@@ -7,6 +7,7 @@ from bot.cards.fit import Need, Part
 from bot.cards.headline import stand
 from bot.cards.listing import outcome_name
 from bot.cards.text import WHOLE, clip, some
+from engine.marge.decide import UNDECIDABLE
 from engine.marge.verdict import ClaimVerdict
 from engine.outcome import Change, Revision
 from engine.verdict import Verdict
@@ -26,7 +27,8 @@ def before_and_after(verdict: Verdict, t: Translator) -> Part:
         return [line(f"✏️ {who}{some(changes, limit, t, '; ')}"), shift]
 
     balance: list[Line] = []
-    if isinstance(verdict, ClaimVerdict) and not verdict.parts and revision.value_before:
+    is_weighed = verdict.outcome not in UNDECIDABLE
+    if isinstance(verdict, ClaimVerdict) and is_weighed and revision.value_before:
         before, after = weight(float(revision.value_before), t), weight(verdict.strength, t)
         balance = [line(t("card.balance_moved", before=before, after=after))]
     return {

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from bot.cards.card import plain_text
 from bot.cards.summary import summary
+from engine.marge.contest import strike
 from engine.marge.verdict import Flip, Obstacle
 from engine.truemad.verdict import Round
 from locales.translator import LANGUAGES, Translator
@@ -133,7 +134,7 @@ def test_roles_of_one_model_are_neither_independent_nor_said_to_give_way():
 @pytest.mark.parametrize(("alone", "warned"), [(0, True), (1, True), (2, False), (3, False)])
 def test_a_warning_comes_where_no_majority_got_there_alone(alone, warned):
     text = card(calculation(independent=alone))
-    assert ("reached this alone" in text, "before the debate" in text) == (warned, alone < 3)
+    assert ("reached this alone" in text, "before the debate" in text) == (warned, alone == 2)
 
 
 def test_an_answer_that_misses_its_own_method_says_what_that_gives():
@@ -206,3 +207,8 @@ def test_a_suggested_claim_is_quoted_and_not_asserted():
     obstacle = Obstacle(reason="opinion", next_step="Beige sells better")
     verdict = weighed([]).model_copy(update={"outcome": "not_checkable", "obstacle": obstacle})
     assert "Try checking: “Beige sells better”" in plain_text(summary(verdict, Translator("en")))
+
+
+@pytest.mark.parametrize(("outcome", "shown"), [("leans_true", True), ("not_checkable", False)])
+def test_a_revision_shows_a_balance_only_where_there_is_a_verdict(outcome, shown):
+    assert ("Balance" in card(strike(claim(outcome=outcome), "2", "Ann"))) == shown
