@@ -116,9 +116,9 @@ INPUT_NAME = _any_of(
 )
 # Departments have opinions, but also budgets and sales figures.
 TEAM = _any_of(
-    r"(?:отдел )?(?:продажи?|закупок)|маркетинг|финансы|аналитика|разработка|продукт|склад",
+    r"(?:отдел )?(?:продажи?|закупок)|маркетинг|финансы|аналитика|разработка|продукт|склад|юристы",
     r"sales|marketing|data|ops|growth|product|eng|engineering|devs?|infra|sre|backend|frontend"
-    r"|support",
+    r"|support|design|legal|qa|hr|security|analytics",
 )
 SPEAKER = _any_of(
     r"я|у (?:меня|(?-i:[А-Я])\w+)|@\w+|мо[йя]|мы|он|она",

@@ -12,6 +12,7 @@ from engine.request import MAX_ANSWERS
 Role = Literal["answers", "likely", "inputs", "unsure"]
 
 _SPREAD = 3  # answers to one question are seldom further apart; the lines of a budget are
+_WORD = re.compile(r"[^\W\d]{4}|/")
 _COUNTED = re.compile(r" [^\W\d]+")
 
 
@@ -50,7 +51,7 @@ class _List:
         if cues.asks(self.rest) and not self.asked and not self.appeals:
             return self._role_before_a_question()
         if all(self.own) and not self.by_speakers and cues.WHICH_IS_BETTER.search(self.lead):
-            return "unsure" if self.given > 2 else "inputs"  # the items are the things compared
+            return self._role_in_a_choice()
         if self.marked:
             return "answers" if self._marks_answers() else "inputs"
         if not all(self.own) or self._names_inputs():
@@ -66,6 +67,12 @@ class _List:
         if self.marked and self.given > 1 and all(map(cues.OPENS_WITH_A_FIGURE.match, self.bodies)):
             return "answers"
         return "unsure" if self.marked or self.disputed or self.by_speakers else "inputs"
+
+    def _role_in_a_choice(self) -> Role:
+        """Under "which is cheaper?", items with terms of their own are the things compared."""
+        if self.given > 1 and not any(map(_WORD.search, self.bodies)):
+            return "likely"
+        return "unsure" if self.given > 2 else "inputs"
 
     def _marks_answers(self) -> bool:
         if not any(self.own):
@@ -101,7 +108,8 @@ class _List:
         if cues.CHOICE.search(self.lead) and not cues.wants_a_figure(self.lead):
             return "inputs"
         if self.by_speakers and (self.given or self.asked):
-            return "likely" if cues.SHARED_OUT.search(self.lead) else "answers"
+            is_a_budget = cues.TOTAL.search(self.lead) and all(map(cues.TEAM.match, self.labels))
+            return "likely" if is_a_budget or cues.SHARED_OUT.search(self.lead) else "answers"
         if not self.asked:
             terse = all(len(body.split()) < 4 for body in self.bodies)
             return "unsure" if self.given > 1 and (terse or self.worked) else "inputs"

@@ -17,7 +17,7 @@ def values(intake):
         ("цена 2400, скидка 15%\nВася: 2040\nПетя: 2160\nкто прав?", "2040 2160"),
         ("цена 2400, скидка 15%. Итог?\nу меня 2040\nу Пети 2160", "2040 2160"),
         ("цена 2400, скидка 15%. Итог?\nМаша считает, что 2040\nКоля думает 2160", "2040 2160"),
-        ("цена 2400, скидка 15%. Итог?\nотдел продаж: 2040\nфинансы: 2160", "2040 2160"),
+        ("цена 2400, скидка 15%. К оплате?\nотдел продаж: 2040\nфинансы: 2160", "2040 2160"),
         ("Курс был 80, стал 100. На сколько упал рубль: на 25% или на 20%?", "25 20"),
         ("12 seats at $30. Yearly?\n[A] 4320\n[B] 360", "4320 360"),
         ("12 seats at $30. Yearly?\n#1: 4320\n#2: 360", "4320 360"),
@@ -149,3 +149,16 @@ def test_inputs_are_not_taken_for_answers(text):
 def test_the_final_number_of_an_answer(answer, expected):
     intake = read(Request(text="price 1890, cost 620, fee 19%. Net?", answers=(answer,)))
     assert values(intake) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Budget 100k, reserve 10%. What is left?\n- sales: 30k\n- marketing: 20k",
+        "Ужин на 3 человек, чаевые 10%. Сколько с каждого?\nВася: 1200\nПетя: 1500",
+        "What's the best price for a 30% margin at cost $70?\nA: $100\nB: $91",
+    ],
+)
+def test_a_list_that_may_be_either_is_only_a_guess(text):
+    intake = read(Request(text=text))
+    assert (len(intake.offers), intake.guessed, intake.run_on) == (2, True, True)
