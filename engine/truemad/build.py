@@ -94,7 +94,8 @@ class _Builder:
             typed, label = cell.address, column.heading
         else:
             given = self._givens.numbers[ref]
-            value, unit, source = given.number.value, given.number.unit, given.source
+            value, source = given.number.value, given.source
+            unit = given.number.unit or given.number.measure
             typed, label = given.number.text, ""
         return Input(
             name=line.name,

@@ -28,7 +28,7 @@ def name_numbers(numbers: tuple[Number, ...], prefix: str = "n") -> dict[str, Nu
 
 def list_numbers(named: dict[str, Number]) -> dict[str, str]:
     """Written out in full, so that no model multiplies "1,5 млн" by a million again."""
-    return {ref: f"{plain(number.value)} {number.unit}".strip() for ref, number in named.items()}
+    return {ref: f"{plain(n.value)} {n.unit or n.measure}".strip() for ref, n in named.items()}
 
 
 def _read(text: str, language: Language) -> tuple[Number, ...]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from engine.intake.measures import rates
 from engine.intake.numbers import find_numbers
 from engine.intake.types import Number
 from engine.truemad.verdict import CalculationVerdict, Input
@@ -32,8 +33,9 @@ def by_name(verdict: CalculationVerdict, text: str) -> dict[str, Decimal] | None
     changes: dict[str, Decimal] = {}
     start = 0
     for number in numbers:
-        before, start = text[start : number.start], number.end
-        after = text[number.end :] if number is numbers[-1] else ""
+        before = text[start : number.start]
+        start = max(text.find(number.measure, number.end), number.end) + len(number.measure)
+        after = text[start:] if number is numbers[-1] else ""
         signed = number.value < 0 and not before.rstrip().endswith("=")
         if signed or _ARITHMETIC.search(before + after):
             return None
@@ -47,7 +49,9 @@ def by_name(verdict: CalculationVerdict, text: str) -> dict[str, Decimal] | None
 
 
 def fits(number: Number, target: Input) -> bool:
-    """A percent goes only where a percent was, and dollars not where roubles were."""
+    """A percent goes only where a percent was, dollars not where roubles were, nor MB for GB."""
+    if (known := rates(number.measure, target.unit)) is not None:
+        return 1 in known
     return number.unit in ("", target.unit) or (not target.unit and number.unit != "%")
 
 
@@ -59,6 +63,8 @@ def mentions_input(text: str, inputs: Sequence[Input]) -> bool:
 def _named(phrase: str, number: Number, inputs: Sequence[Input]) -> Input | None:
     said = _telling(phrase)
     fitting = [each for each in inputs if fits(number, each)]
+    if number.measure:  # "2 weeks" may not suit an input whose measure is unknown
+        fitting = [each for each in fitting if rates(number.measure, each.unit)]
     spelt = [each for each in fitting if each.name == phrase.strip(" ,;=:")]
     partly = [e for e in fitting if said and _covers(_telling(f"{e.label} {e.name}"), said)]
     wholly = [each for each in partly if _covers(said, _telling(each.label) or ["-"])]

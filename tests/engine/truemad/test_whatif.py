@@ -127,3 +127,13 @@ async def test_chatter_changes_nothing(panel, shop, text, calls):
     with pytest.raises(ArbiterError, match="not_a_change"):
         await what_if(shop, text, "", panel.run())
     assert len(panel.fake.calls) == calls
+
+
+async def test_a_new_value_in_another_measure_is_converted_or_refused(panel):
+    panel.says("solve", "logs = n1 | logs\ndays = n2 | kept\nresult = logs * days | stored | GB")
+    verdict = await panel.check("We log 2 GB a day and keep 30 days. How much is stored?")
+    assert by_name(verdict, "logs 3 GB, kept 10 days") == {"logs": 3, "days": 10}
+    assert by_name(verdict, "logs 500 MB") is None
+    replies = iter(["logs = new1", "logs = new1 / 1000"])
+    panel.fake.script("change", lambda _call: next(replies))
+    assert (await what_if(verdict, "logs 500 MB", "Ann", panel.run())).value == "15"

@@ -70,8 +70,10 @@ def revise(call):
     script = script_for(call.data["problem"])
     voices = [*call.data.get("advice", ()), *call.data.get("people", ())]
     sheet = script.revised_sheet(call.data) if script else None
-    response = "accept | That is what the problem says." if sheet else "reject | My set-up stands."
-    return "\n".join([*(f"{voice}: {response}" for voice in voices), sheet or "keep"])
+    persuasive = call.data[script.persuaded_by] if sheet else ()
+    accept, reject = "accept | That is what the problem says.", "reject | My set-up stands."
+    responses = (f"{voice}: {accept if voice in persuasive else reject}" for voice in voices)
+    return "\n".join([*responses, sheet or "keep"])
 
 
 def sort(call):
