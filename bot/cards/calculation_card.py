@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Line, bold, line
-from bot.cards.caveats import some_gave_way
+from bot.cards.caveats import most_stood_alone, some_gave_way
 from bot.cards.figures import amount, difference, figure
 from bot.cards.fit import GAP, Need, Part
 from bot.cards.formula import working
@@ -40,7 +40,7 @@ def calculation_footnotes(verdict: CalculationVerdict, t: Translator) -> list[st
         return []
     total = max(verdict.agents, verdict.agreeing + len(verdict.dissent))
     agree = t("card.solutions_agree", agreeing=verdict.agreeing, total=total)
-    if some_gave_way(verdict):
+    if some_gave_way(verdict) and most_stood_alone(verdict):  # else a warning says so
         agree += ", " + t("card.before_debate", models=verdict.independent)
     return [agree]
 

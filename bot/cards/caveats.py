@@ -57,6 +57,10 @@ def some_gave_way(verdict: CalculationVerdict) -> bool:
     return verdict.independent < len({each.model for each in final if each.agent not in outvoted})
 
 
+def most_stood_alone(verdict: CalculationVerdict) -> bool:
+    return 2 * verdict.independent > len(verdict.models)
+
+
 def _warning(text: str) -> list[Line]:
     return [line(f"⚠️ {text}")]
 
@@ -134,7 +138,7 @@ def _of_debate(verdict: CalculationVerdict, t: Translator) -> list[Part]:
     parts: list[Part] = []
     if len(verdict.models) == 1 and verdict.agreeing > 1:
         parts.append({Need.ALWAYS: _warning(t("card.one_model"))})
-    if some_gave_way(verdict) and 2 * verdict.independent <= len(verdict.models):
+    if some_gave_way(verdict) and not most_stood_alone(verdict):
         key = "card.gave_way" if verdict.independent else "card.none_alone"
         text = t(key, count=verdict.independent)
         parts.append({Need.ALWAYS: _warning(text)})
