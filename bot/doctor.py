@@ -10,6 +10,7 @@ from bot.settings.app import Settings
 from bot.wiring import open_engine
 from engine.check import Engine
 from engine.models.base import USELESS_REPLY, Call, Memory, Message, ModelError
+from engine.models.cancel import cancel_all
 from engine.models.panel import Seat
 from engine.notice import ArbiterError, Notice, notice
 from engine.request import File
@@ -40,9 +41,13 @@ async def _examine(engine: Engine) -> AsyncIterator[Finding]:
     working = [name for name, (ok, _) in probes.items() if ok]
     exams = [(seat, SCORING) for seat in panel.scorers if seat.name in working][:1]
     exams += [(seat, SOLVING) for seat in panel.members if seat.name in working]
-    for result in await asyncio.gather(*(engine.self_check.sit(*exam) for exam in exams)):
-        for news in result.notices:
-            yield result.passed, news
+    sittings = [asyncio.create_task(engine.self_check.sit(*exam)) for exam in exams]
+    try:
+        for sitting in sittings:  # each is told as it ends, since a slow model takes minutes
+            result = await sitting
+            yield result.passed, result.notices[-1]  # the one that names the fix
+    finally:
+        await cancel_all(sittings)
     if engine.vision:
         yield await _greet(engine.vision, replace(_GREETING, image=_blank_picture()), "doctor.sees")
     if engine.ears:

@@ -14,7 +14,7 @@ from engine.models.cancel import cancel_all
 from engine.models.client import DEADLINE, Client
 from engine.models.embeddings import SentenceEmbedder, embeddings_installed, load_encoder
 from engine.models.endpoint import OPENAI_URL, Endpoint
-from engine.models.local import LocalModel
+from engine.models.local import SLOW_DEADLINE, LocalModel
 from engine.models.meter import Price
 from engine.models.panel import Panel, Seat
 from engine.models.slots import Slots
@@ -22,7 +22,6 @@ from engine.notice import ArbiterError, Notice
 from engine.selfcheck import SelfCheck
 
 _CONCURRENCY = 64
-# Ollama answers one request at a time, and the rest would run out their deadlines in its queue.
 _OLLAMA_PORT = 11434
 
 
@@ -61,7 +60,8 @@ class Seats:
             raise ArbiterError("model.no_endpoint", model=name)
         endpoint = self._endpoints.setdefault(route, Endpoint(*route))
         slots = self._slots.setdefault(url, Slots(self._concurrency(url)))
-        client = Client(endpoint, name, settings.model_deadline or DEADLINE, table.reasoning_effort)
+        usual = SLOW_DEADLINE if _is_ollama(url) else DEADLINE
+        client = Client(endpoint, name, settings.model_deadline or usual, table.reasoning_effort)
         price = None
         if table.input_price is not None and table.output_price is not None:
             price = Price(table.input_price, table.output_price)
@@ -74,7 +74,7 @@ class Seats:
             for name, table in settings.model.items()
             if table.concurrency and settings.url_of(name) == url
         ]
-        usual = 1 if urlsplit(url).port == _OLLAMA_PORT else _CONCURRENCY
+        usual = 1 if _is_ollama(url) else _CONCURRENCY
         return min(caps, default=settings.endpoint_concurrency or usual)
 
 
@@ -101,6 +101,11 @@ async def open_engine(
         self_check = SelfCheck(memory)
         stack.push_async_callback(self_check.close)
         yield Engine(panel, library, self_check, settings.token_cap, embedder, vision, ears)
+
+
+def _is_ollama(url: str) -> bool:
+    """It answers one request at a time, often on a processor, and loads a model within a call."""
+    return urlsplit(url).port == _OLLAMA_PORT
 
 
 def _embedder(announce: Callable[[Notice], None]) -> SentenceEmbedder:

@@ -17,7 +17,7 @@ from engine.models.slots import Slots
 from engine.notice import ArbiterError, Notice, notice
 
 # Counted from when a call gets the one slot, and long enough for a slow processor.
-_DEADLINE = 600.0
+SLOW_DEADLINE = 600.0
 
 _NEEDS = ("torch", "transformers", "fastapi", "uvicorn")
 _HOST = ("-P", "-m", "engine.models.local_host")
@@ -34,7 +34,7 @@ class LocalModel:
         announce(notice("model.local.why"))
         self._announce = announce
         self._wanted = wanted
-        self._deadline = deadline or _DEADLINE
+        self._deadline = deadline or SLOW_DEADLINE
         self._port = _free_port()
         self._endpoint = Endpoint(f"http://127.0.0.1:{self._port}/v1", label="local")
         self._host: asyncio.subprocess.Process | None = None

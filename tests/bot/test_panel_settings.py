@@ -75,6 +75,7 @@ def test_tables_alone_make_a_panel_whose_pictures_go_nowhere_else(configured):
     settings = configured(TABLES, OPENAI_API_KEY="sk-own", ARBITER_MODEL_PROXY="http://proxy:3128")
     own, routed = Seats(settings).panel().members
     assert (own.role, own.slots.size, own.price) == ("an accountant", 1, None)
+    assert own.client._deadline > routed.client._deadline
     assert (routed.slots.size, routed.price.output) == (5, 4)
     assert list(map(settings.proxy_of, settings.members)) == [None, "http://proxy:3128"]
     assert settings.picture_reader is None

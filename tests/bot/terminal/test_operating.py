@@ -42,6 +42,12 @@ async def test_doctor_goes_on_and_names_each_fix(arbiter, models, telegram, monk
     assert (ended.code, ended.err) == (1, "3 problems found.\n")
 
 
+async def test_a_self_check_that_cannot_end_is_one_problem(arbiter, models):
+    models.script("solve", lambda call: Fault.no_credit() if call.model == "b" else None)
+    (problem,) = failures(await arbiter("doctor"))
+    assert "b: the credit is spent" in problem
+
+
 async def test_an_invitation_has_a_link_and_a_code_that_works(arbiter, telegram, tmp_path):
     out = (await arbiter("invite")).out
     (code,) = re.findall(rf"https://t\.me/{telegram.username}\?start=(\w+)", out)
