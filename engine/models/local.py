@@ -2,9 +2,9 @@
 
 import asyncio
 import os
-import socket
 import sys
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -35,8 +35,7 @@ class LocalModel:
         self._announce = announce
         self._wanted = wanted
         self._deadline = deadline or SLOW_DEADLINE
-        self._port = _free_port()
-        self._endpoint = Endpoint(f"http://127.0.0.1:{self._port}/v1", label="local")
+        self._opened = AsyncExitStack()
         self._host: asyncio.subprocess.Process | None = None
         self._starting = asyncio.create_task(self._start())
 
@@ -47,7 +46,7 @@ class LocalModel:
 
     async def close(self) -> None:
         await cancel_all([self._starting])
-        await self._endpoint.close()
+        await self._opened.aclose()
         if self._host and self._host.stdin:
             self._host.stdin.close()
             await self._host.wait()
@@ -61,7 +60,6 @@ class LocalModel:
         self._host = await asyncio.create_subprocess_exec(
             sys.executable,
             *_HOST,
-            str(self._port),
             self._wanted,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
@@ -69,21 +67,25 @@ class LocalModel:
             env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
             start_new_session=True,
         )
-        async for line in self._host.stdout or asyncio.StreamReader():
+        reports = self._host.stdout or asyncio.StreamReader()
+        async for line in reports:
             news = Notice.model_validate_json(line)
             if news.key in ("model.local.no_download", "model.local.crashed"):
                 raise ArbiterError(news.key, **news.values)
             self._announce(news)
             if news.key == "model.local.ready":
-                return self._panel_of(str(news.values["model"]))
+                watching = asyncio.create_task(self._tell_why_it_stops(reports))
+                self._opened.push_async_callback(cancel_all, [watching])
+                return self._panel_of(str(news.values["model"]), int(news.values["port"]))
         raise ArbiterError("model.local.crashed", reason=f"exit {await self._host.wait()}")
 
-    def _panel_of(self, name: str) -> Panel:
+    async def _tell_why_it_stops(self, reports: asyncio.StreamReader) -> None:
+        async for line in reports:
+            self._announce(Notice.model_validate_json(line))
+
+    def _panel_of(self, name: str, port: int) -> Panel:
+        endpoint = Endpoint(f"http://127.0.0.1:{port}/v1", label="local")
+        self._opened.push_async_callback(endpoint.close)
         longest = described(name).longest_reply
-        seat = Seat(Client(self._endpoint, name, self._deadline, longest_reply=longest), Slots(1))
+        seat = Seat(Client(endpoint, name, self._deadline, longest_reply=longest), Slots(1))
         return Panel(members=(seat,), scorers=(seat,))
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])

@@ -4,19 +4,19 @@ It leads a process group of its own, and tells the parent how things stand as li
 """
 
 import os
+import re
 import signal
-import socket
 import subprocess
 import sys
 import threading
-import time
 from collections import deque
-from contextlib import suppress
 
 from engine.models.local_choice import CANDIDATES, choose
 from engine.notice import ArbiterError, Notice, notice
 
 SERVER = [sys.executable, "-P", "-m", "transformers.cli.transformers", "serve"]
+
+_LISTENING = re.compile(r"INFO: +Uvicorn running on http://127\.0\.0\.1:(\d+)")
 
 
 def _tell(news: Notice) -> None:
@@ -33,20 +33,12 @@ def _end_group() -> None:
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
-def _tell_when_ready(name: str, port: int) -> None:
-    """The server loads the model before it listens."""
-    while True:
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-            _tell(notice("model.local.ready", model=name))
-            return
-        time.sleep(0.2)
-
-
-def _serve(name: str, port: int) -> None:
+def _serve(name: str) -> None:
+    """The server picks its own port: one picked for it could be another program's by then."""
     is_last_resort = name == CANDIDATES[-1].name
     _tell(notice("model.local.tiny" if is_last_resort else "model.local.starting", model=name))
     server = subprocess.Popen(
-        [*SERVER, name, "--host", "127.0.0.1", "--port", str(port), "--reasoning", "off"],
+        [*SERVER, name, "--host", "127.0.0.1", "--port", "0", "--reasoning", "off"],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
@@ -56,9 +48,15 @@ def _serve(name: str, port: int) -> None:
         errors="replace",
     )
     last = deque([""], maxlen=1)
-    reader = threading.Thread(target=lambda: last.extend(server.stderr or ()), daemon=True)
+
+    def read_log() -> None:
+        for line in server.stderr or ():
+            last.append(line)
+            if found := _LISTENING.match(line):  # which it does once the model is loaded
+                _tell(notice("model.local.ready", model=name, port=found[1]))
+
+    reader = threading.Thread(target=read_log, daemon=True)
     reader.start()
-    threading.Thread(target=_tell_when_ready, args=(name, port), daemon=True).start()
     code = server.wait()
     reader.join(timeout=1)
     raise ArbiterError("model.local.crashed", reason=f"{last[0].strip()[:200]} (exit {code})")
@@ -68,7 +66,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: _end_group())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        _serve(choose(_tell, wanted=sys.argv[2]), int(sys.argv[1]))
+        _serve(choose(_tell, wanted=sys.argv[1]))
     except ArbiterError as error:
         _tell(error.notice)
     finally:

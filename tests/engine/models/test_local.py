@@ -21,8 +21,8 @@ local_host.SERVER = [sys.executable, "-c", {server!r}]
 local_host.main()
 """
 LISTENER = (
-    "import socket, sys, time; port = int(sys.argv[sys.argv.index('--port') + 1]);"
-    "server = socket.create_server(('127.0.0.1', port)); time.sleep(120)"
+    "import sys, uvicorn; port = int(sys.argv[sys.argv.index('--port') + 1]);"
+    "uvicorn.run(lambda: None, port=port, lifespan='off')"
 )
 
 
@@ -87,9 +87,12 @@ async def test_the_model_is_named_started_again_after_a_crash_and_stopped(monkey
     model = LocalModel(news.append)
 
     async def processes():
-        assert (await model.panel()).members[0].name == news[-1].values["model"] == LAST_RESORT
+        (seat,) = (await model.panel()).members
+        assert seat.name == news[-1].values["model"] == LAST_RESORT
         (keeper,) = set(psutil.Process().children()) - others
-        return keeper.children()[0]
+        (server,) = keeper.children()
+        assert f":{server.net_connections()[0].laddr.port}/" in seat.client.endpoint.url
+        return server
 
     first = await processes()
     first.kill()
@@ -97,7 +100,7 @@ async def test_the_model_is_named_started_again_after_a_crash_and_stopped(monkey
     second = await processes()
     await model.close()
     assert first != second
-    assert [each.key.rpartition(".")[2] for each in news[:3]] == ["why", "tiny", "ready"]
+    assert [each.key.rpartition(".")[2] for each in news[:4]] == ["why", "tiny", "ready", "crashed"]
     assert have_ended([second])
 
 
