@@ -83,6 +83,10 @@ class Queue:
         found = await _list(status="PENDING", executor_id=self.worker)
         return {status.workflow_id for status in found}
 
+    async def unfinished(self, jobs: list[str]) -> set[str]:
+        found = await _list(workflow_ids=jobs, status=["PENDING", "ENQUEUED"]) if jobs else []
+        return {status.workflow_id for status in found}
+
     async def publish(self, job: str, board: Board) -> None:
         """Any one of a worker's jobs carries its whole board: one write, however many run."""
         attributes = {"board": board.model_dump(mode="json")}

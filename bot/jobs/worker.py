@@ -76,12 +76,15 @@ class _Worker:
         """Let go of what is finished, cancelled or taken over, and report on the rest."""
         known = dict(self._jobs)
         taken = await queue.taken()
+        # One that only went back into the queue may return here, and keeps its journal.
+        returning = await queue.unfinished(list(known.keys() - taken))
         for job, running in known.items():
             if job not in taken and self._jobs[job] is running:
                 del self._jobs[job]
                 running.task.cancel()
                 await asyncio.wait([running.task])
-                await self._journal.forget(job)
+                if job not in returning:
+                    await self._journal.forget(job)
         await self._put_back_stranded(queue, taken)
         if self._jobs:
             statuses = {job: running.status for job, running in self._jobs.items()}
