@@ -73,19 +73,10 @@ def profile_named(name: str | None) -> Profile | None:
 
 def read_text(name: str, limit: int = _LARGEST_TEXT_FILE) -> str:
     content = _read_bytes(name, limit)
-    if _is_damaged_utf8(content):
-        raise ArbiterError("terminal.damaged_text", name=_shown(name))
     try:
-        return re.sub(r"\r\n?", "\n", decoded(content)) if content else ""
+        return re.sub(r"\r\n?", "\n", decoded(content))
     except SourceError as error:
         raise ArbiterError(error.key, name=_shown(name), **error.values) from None
-
-
-def _is_damaged_utf8(content: bytes) -> bool:
-    """One bad byte would have the whole of it read as Windows-1251, and nonsense be judged."""
-    sound = content.decode(errors="ignore")
-    lost = len(content) - len(sound.encode())
-    return 0 < lost < len(sound) - len(sound.encode("ascii", "ignore"))
 
 
 def _source(source: str) -> str | File:

@@ -43,13 +43,23 @@ def first_row(block: Sequence[Row]) -> int:
         outranks = len(row.cells) + stands_apart > len(leader.cells) and index < last_numbers
         if outranks and is_header(row) and not any(map(NO_VALUE.fullmatch, row.texts[1:])):
             best = index
-    return best
+    return best + (len(block) > best + 2 and _is_lower_tier(block[best + 1], block[best]))
+
+
+def _is_lower_tier(row: Row, header: Row) -> bool:
+    """A header of two rows: cells merged downwards at the left, and merged across further on."""
+    is_worded = not row.has_numbers and not any(map(NO_VALUE.fullmatch, row.texts))
+    is_indented = len(header.cells) > 1 and min(row.cells) > min(header.cells)
+    return is_worded and is_indented and bool(row.cells.keys() - header.cells.keys())
 
 
 def headings_of(header: Row, above: Sequence[Row]) -> dict[int, str]:
     """Repeated headings are told apart by the merged cells over them: "Sales, pcs"."""
     headings = {column: cell.text for column, cell in header.cells.items()}
-    if not above or len(above[-1].cells) < 2 or len(set(header.texts)) == len(headings):
+    if not above or len(above[-1].cells) < 2:
+        return headings
+    is_tiered = above[-1].line + 1 == header.line and _is_lower_tier(header, above[-1])
+    if len(set(header.texts)) == len(headings) and not is_tiered:
         return headings
     group = ""
     for column in sorted({*headings, *above[-1].cells}):

@@ -67,14 +67,17 @@ def _refuse_spilled(header: Row, body: Sequence[Row]) -> None:
 
 
 def _without_legend(rows: list[Row]) -> list[Row]:
-    """Under a header, forms put the columns' units, or their numbers: 1, 2, 3."""
+    """Under a header, forms put the columns' units, descriptions or numbers: 1, 2, 3."""
     if len(rows) < 2:
         return rows
     first, second = rows[:2]
     counted = [str(n) for n in range(1, len(first.cells) + 1)]
     is_numbering = first.texts == counted and any(c.number is None for c in second.cells.values())
-    is_units = second.has_numbers and not first.has_numbers and min(first.cells) > min(second.cells)
-    return rows[1:] if is_numbering or is_units else rows
+    numeric = {at for at, cell in second.cells.items() if cell.number is not None}
+    over = [cell.text for at, cell in first.cells.items() if at in numeric]
+    describes = len(over) > 1 and not any(map(NO_VALUE.fullmatch, over))
+    is_worded = not first.has_numbers and (describes or min(first.cells) > min(second.cells))
+    return rows[1:] if is_numbering or (numeric and is_worded) else rows
 
 
 def _without_footnotes(rows: list[Row]) -> list[Row]:

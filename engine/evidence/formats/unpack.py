@@ -9,7 +9,9 @@ from engine.evidence.document import SourceError
 
 MAX_UNPACKED = 100_000_000
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252")
+# The last is Russian Excel's "CSV (MS-DOS)".
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252", "cp866")
+_SOUND_PER_DAMAGED = 3  # letters of other encodings seldom pair up into UTF-8
 # pdfium puts U+FFFE where a line ends in a hyphen, so dropping it joins the word again.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\ufeff\ufffe]")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -18,6 +20,12 @@ _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 def decoded(content: bytes) -> str:
     from chardet import detect
 
+    # The detector rules UTF-8 out for one bad byte, and the whole text would become nonsense.
+    as_utf8 = content.decode("utf-8-sig", errors="replace")
+    damaged = as_utf8.count("\ufffd")
+    sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - damaged
+    if not content or 0 < _SOUND_PER_DAMAGED * damaged < sound:
+        return as_utf8
     encoding = detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise SourceError("source.not_text")

@@ -43,11 +43,10 @@ async def test_a_mistake_is_one_line_and_costs_nothing(arbiter, models, argument
 @pytest.mark.parametrize(
     ("piped", "words"),
     [
-        ("Земля плоская".encode() + b"\xff", "damaged bytes"),
         (bytes(range(256)), "stdin"),
         (b"word " * 300_000, "over the limit"),
     ],
-    ids=["damaged", "binary", "huge"],
+    ids=["binary", "huge"],
 )
 async def test_piped_bytes_that_are_not_text(arbiter, piped, words):
     assert words in (await arbiter("verify", "-", stdin=piped)).complaint

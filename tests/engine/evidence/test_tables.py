@@ -38,7 +38,7 @@ def refusal(kind, content):
     return raised.value.key, raised.value.values
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp866"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -63,7 +63,7 @@ def refusal(kind, content):
     ],
 )
 def test_real_world_forms_read_alike(text, encoding):
-    content = text.replace("₽", "руб." if encoding == "cp1251" else "₽").encode(encoding)
+    content = text.replace("₽", "руб." if encoding.startswith("cp") else "₽").encode(encoding)
     (table,) = read("csv", content).tables
     assert (table.columns, values(table)) == (COLUMNS, VALUES)
 
