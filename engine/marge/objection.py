@@ -100,9 +100,10 @@ async def read_by_model(verdict: ClaimVerdict, text: str, run: Run) -> Objection
 
     def read(reply: str) -> Objection | None:
         answers = {" ".join(each.replace(":", " ").split()) for each in answers_in(reply)}
-        found, *others = [*filter(None, map(_ANSWER.fullmatch, answers))] or [None]
-        if not found or others:
+        forms = [form for answer in answers if (form := _ANSWER.fullmatch(answer))]
+        if len(forms) != 1:
             raise UnreadableError("reply with one line, in one of the listed forms")
+        (found,) = forms
         if found["struck"]:
             return Strike(_ids(found["struck"]))
         if found["id"]:
