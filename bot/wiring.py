@@ -109,7 +109,11 @@ def _is_ollama(url: str) -> bool:
 
 
 def _embedder(announce: Callable[[Notice], None]) -> SentenceEmbedder:
-    from_its_thread = partial(asyncio.get_running_loop().call_soon_threadsafe, announce)
+    loop = asyncio.get_running_loop()
+
+    def from_its_thread(news: Notice) -> None:
+        loop.call_soon_threadsafe(announce, news)
+
     return SentenceEmbedder(partial(load_encoder, announce=from_its_thread))
 
 
