@@ -69,7 +69,9 @@ class Inbound:
         bare_calc = message.command == "calc" and not message.text
         if not (bare_calc and await self._open_form(body, message.place, message.person)):
             await self._desk.receive(message)
-        await ack()
+        # Slack hides a command unless asked, and the others would see an answer to nothing.
+        asks = message.command in ("verify", "calc") and message.text and not message.place.private
+        await ack({"response_type": "in_channel"} if asks else "")
 
     async def _shortcut(self, body: Json, ack: AsyncAck) -> None:
         await self._desk.receive(await self._reader.shortcut(body))

@@ -115,7 +115,10 @@ class MessageReader:
         me = await self._workspace.identity()
         if about.get("user") == me.user or (me.bot and about.get("bot_id") == me.bot):
             return message  # the bot's own words are no claim, and its pictures no sources
-        quoted, links = await self._read(_without_mention(about, me.user)[0])
+        said = _without_mention(about, me.user)[0]
+        if said.startswith("/"):
+            said = self._commands.leading(said)[1]
+        quoted, links = await self._read(said)
         return message.model_copy(
             update={
                 "quoted": quoted,

@@ -21,6 +21,15 @@ async def test_slash_command(slack, desk):
     )
 
 
+@both_transports
+async def test_the_channel_sees_the_question_and_no_other_command(slack, desk):
+    await slack.command("calc", "2 + 2", chat=5)
+    await slack.command("start", "secret-code", chat=5)
+    await slack.command("verify", "Cats can swim")
+    await desk.heard()
+    assert slack.delivery.echoed == ["2 + 2"]
+
+
 @pytest.mark.parametrize(
     ("text", "command", "rest"),
     [
@@ -83,8 +92,9 @@ async def test_bare_mention_asks_about_the_threads_first_message(slack, desk, te
 
 
 @both_transports
-async def test_shortcut(slack, desk):
-    await slack.ask_about("Cats can swim", chat=5, files=[("cats.pdf", b"%PDF")])
+@pytest.mark.parametrize("text", ["Cats can swim", "/verify Cats can swim"])
+async def test_shortcut(slack, desk, text):
+    await slack.ask_about(text, chat=5, files=[("cats.pdf", b"%PDF")])
     event = await desk.one()
     assert (event.command, event.quoted) == ("verify", "Cats can swim")
     assert event.quoted_person == slack.person_id(99)

@@ -42,6 +42,7 @@ def signed(body, secret=SIGNING_SECRET, age=0):
 class Delivery:
     def __init__(self, changed):
         self.pending = {}
+        self.echoed = []  # the texts of commands that the bot asked to have shown in the channel
         self.sockets = []
         self.url = None  # where HTTP requests go, if not over a socket
         self.retry_seconds = 3
@@ -82,14 +83,16 @@ class Delivery:
         try:
             async for frame in socket:
                 if frame.type is aiohttp.WSMsgType.TEXT:
-                    self._confirm(frame.json()["envelope_id"])
+                    self._confirm(frame.json()["envelope_id"], frame.json().get("payload"))
         finally:
             self.sockets.remove(socket)
             self._changed()
         return socket
 
-    def _confirm(self, name):
-        self.pending.pop(name, None)
+    def _confirm(self, name, answer):
+        envelope = self.pending.pop(name, None)
+        if envelope and answer == {"response_type": "in_channel"}:
+            self.echoed.append(envelope.payload["text"])
         self._changed()
 
     async def _push(self, socket, name, envelope):
@@ -112,6 +115,6 @@ class Delivery:
         try:
             async with session.post(self.url, data=body, headers=signed(body)) as reply:
                 if reply.status == 200:
-                    self._confirm(name)
+                    self._confirm(name, json.loads(await reply.text() or "null"))
         except aiohttp.ClientError:
             envelope.due = 0
