@@ -50,6 +50,10 @@ TOTAL = _any_of(
     r"всего|сумм\w+|итог\w*|средн\w+|вместе|общ\w+|total|sum|average|mean|median|combined"
     r"|altogether|оста(?:нется|лось|ток)|left|remains?"
 )
+POINTS_AT_A_LIST = _any_of(
+    r"эти[хм]?|следующ\w+|ниже|по (?:годам|месяцам|кварталам|неделям|дням)|поток\w*"
+    r"|these|following|below|by (?:year|month|quarter|week|day)|flows"
+)
 CHOICE = _any_of(
     r"выгодн\w+|лучше|дешевле|дороже|больше|меньше|выбрать|брать|взять|better|cheaper|bigger"
     r"|larger|more|choose|pick|should|significant\w*"

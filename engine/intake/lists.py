@@ -53,7 +53,9 @@ class _List:
         if all(self.own) and not self.by_speakers and cues.WHICH_IS_BETTER.search(self.lead):
             return self._role_in_a_choice()
         if self.marked:
-            return "answers" if self._marks_answers() else "inputs"
+            if not self._marks_answers():
+                return "inputs"
+            return "likely" if self._may_be_a_series() else "answers"
         if not all(self.own) or self._names_inputs():
             return "inputs"
         if self.disputed and self.lead.strip():
@@ -83,6 +85,13 @@ class _List:
             return bool(self.given or self.worked or cues.wants_a_figure(self.lead))
         bare = all(map(cues.OPENS_WITH_A_FIGURE.match, self.bodies))
         return self.worked or (all(self.own) and self.given > (0 if bare else 1))
+
+    def _may_be_a_series(self) -> bool:
+        """Invoices to add up, or cash flows by year, are numbered just as answers are."""
+        if self.disputed or self.worked or not all(self.own):
+            return False
+        adds_them_up = self.given < 2 and cues.TOTAL.search(self.lead)
+        return bool(adds_them_up or cues.POINTS_AT_A_LIST.search(self.lead))
 
     def _names_inputs(self) -> bool:
         names = []
