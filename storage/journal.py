@@ -3,6 +3,7 @@
 It has a file of its own because each worker keeps one, and losing it costs only calls.
 """
 
+import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Iterable
@@ -26,14 +27,22 @@ class Notes:
         self._store = store
         self._scope = scope
         self._fresh = fresh
+        self._unwritten: dict[str, str] = {}
+        self._writing = asyncio.Lock()
 
     async def get(self, key: str) -> str | None:
         return None if self._fresh else await self._store.read(_get, self._scope, key)
 
     async def put(self, key: str, value: str) -> None:
-        # A full disk must not throw away a reply that has been paid for.
-        with suppress(StorageError):
-            await self._store.write(_put, self._scope, key, value)
+        """Entries that come during one write share the next."""
+        self._unwritten[key] = value
+        async with self._writing:
+            if entries := dict(self._unwritten):
+                # A full disk must not throw away a reply that has been paid for.
+                with suppress(StorageError):
+                    await self._store.write(_put, self._scope, entries)
+                # Only now: had this task been cancelled, the next would write them.
+                self._unwritten = dict(self._unwritten.items() - entries.items())
 
 
 class Journal:
@@ -74,10 +83,9 @@ def _get(db: Database, scope: str, key: str) -> str | None:
     return str(row[0]) if row else None
 
 
-def _put(db: Database, scope: str, key: str, value: str) -> None:
-    db.execute(
-        "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", [scope, key, value, time.time()]
-    )
+def _put(db: Database, scope: str, entries: dict[str, str]) -> None:
+    rows = [(scope, key, value, time.time()) for key, value in entries.items()]
+    db.conn.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
 
 
 def _has_entries(db: Database, scope: str) -> bool:
