@@ -2,13 +2,13 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, TypeVar
 
 from engine.marge.mesh import merge
-from engine.marge.nominate import Camp, Pair, nominate
+from engine.marge.nominate import MAX_PAIRS, Camp, Pair, Remembering, nominate
 from engine.marge.opinion import Opinion, Point, Reader
 from engine.marge.score import Scorer, attempt
 from engine.marge.seats import Seat, take_seats
@@ -22,6 +22,10 @@ from engine.progress import Progress, Stage
 from engine.run import Run
 
 T = TypeVar("T")
+Points = Sequence[tuple[str, Point]]  # each with its parent's text
+
+_PAIRS_A_POINT = 2  # an argument can repeat one of each other seat's
+_BURST = 0.05  # seconds: lines that come this close together are looked at once
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,7 @@ class Hearing:
         self.unscored: list[str] = []
         self.notices: list[Notice] = []
         self._place = place
+        self._embedder = Remembering(run.embedder) if run.embedder else None
         self._background: list[asyncio.Task[Any]] = []
         self._comparing: dict[object, asyncio.Task[dict[Pair, bool]]] = {}
 
@@ -91,6 +96,10 @@ class Hearing:
         heard: dict[int, list[Point]] = {seat.number: [] for seat in self.seats}
         writing = set(heard)
 
+        def so_far() -> tuple[Points, int]:
+            to_come = sum(reader.breadth - len(heard[number]) for number in writing)
+            return [(self.claim, point) for each in heard.values() for point in each], to_come
+
         def hear(number: int, points: Sequence[Point], is_all: bool) -> None:
             heard[number] = list(points)
             if is_all:
@@ -100,7 +109,9 @@ class Hearing:
             for point in points:
                 self.scorer.score(self.claim, point)
             if not writing:
-                self._compare([(self.claim, point) for each in heard.values() for point in each])
+                self._compare(so_far()[0])
+            elif self.run.options.merges_paraphrases:
+                self.beside(self._compare_ahead(so_far))
 
         async def argue(seat: Seat) -> Opinion | ModelError:
             def on_point(point: Point) -> None:
@@ -156,27 +167,35 @@ class Hearing:
             return arguments
         return merge(arguments, await comparing if comparing else None)
 
-    def _compare(
-        self, points: Sequence[tuple[str, Point]]
-    ) -> asyncio.Task[dict[Pair, bool]] | None:
+    def _compare(self, points: Points) -> asyncio.Task[dict[Pair, bool]] | None:
         if not self.run.options.merges_paraphrases:
             return None
         key = frozenset((parent, point.stance, point.text) for parent, point in points)
         if key not in self._comparing:
-            camps = defaultdict(list)
-            for parent, stance, text in key:
-                camps[parent, stance].append(text)
-            self._comparing[key] = self.beside(
-                self._confirm([(parent, texts) for (parent, _), texts in camps.items()])
-            )
+            self._comparing[key] = self.beside(self._confirm(points))
         return self._comparing[key]
 
-    async def _confirm(self, camps: Sequence[Camp]) -> dict[Pair, bool]:
+    async def _compare_ahead(self, so_far: Callable[[], tuple[Points, int]]) -> None:
+        """Ask now about the pairs that the arguments still to come will hardly displace."""
+        await asyncio.sleep(_BURST)
+        points, to_come = so_far()
+        if to_come and (safe := MAX_PAIRS - _PAIRS_A_POINT * to_come) > 0:
+            for pair in (await self._nominate(points))[:safe]:
+                self.scorer.same(*pair)
+
+    async def _nominate(self, points: Points) -> list[Pair]:
+        texts = defaultdict(list)
+        for parent, point in points:
+            texts[parent, point.stance].append(point.text)
+        camps: list[Camp] = [(parent, camp) for (parent, _), camp in texts.items()]
         try:
-            pairs = await nominate(camps, self.run.embedder) if self.run.embedder else []
+            return await nominate(camps, self._embedder) if self._embedder else []
         except EmbeddingError as error:
             self.note(error.notice)
-            return {}
+            return []
+
+    async def _confirm(self, points: Points) -> dict[Pair, bool]:
+        pairs = await self._nominate(points)
         answers = await asyncio.gather(*(self.scorer.same(*pair) for pair in pairs))
         return {pair: answer is True for pair, answer in zip(pairs, answers, strict=True)}
 

@@ -3,6 +3,7 @@
 A sentence is as close to its negation as to a paraphrase, so nothing is merged on this alone.
 """
 
+import asyncio
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
@@ -21,6 +22,21 @@ _STEM = 4  # letters: enough to see through Russian and English endings
 
 Pair = tuple[str, str]  # two texts, in sorted order
 Camp = tuple[str, Collection[str]]  # a parent's text, and its arguments of one stance
+
+
+class Remembering:
+    """Embeds each text once, however often it is asked for."""
+
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._vectors: dict[str, NDArray[np.float32]] = {}
+        self._turn = asyncio.Lock()
+
+    async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        async with self._turn:
+            if new := [text for text in texts if text not in self._vectors]:
+                self._vectors.update(zip(new, await self._embedder.embed(new), strict=True))
+        return np.array([self._vectors[text] for text in texts])
 
 
 async def nominate(camps: Sequence[Camp], embedder: Embedder) -> list[Pair]:

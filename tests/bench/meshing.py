@@ -5,7 +5,7 @@ from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.marge.nominate import nominate
+from engine.marge.nominate import Remembering, nominate
 from engine.models.embeddings import SentenceEmbedder
 from tests.bench.figures import row
 
@@ -43,20 +43,11 @@ def pair_sets(files):
     }
 
 
-class _Remembering:
-    """Each sentence is in many pairs, and is embedded once."""
-
-    def __init__(self, vectors):
-        self._vectors = vectors
-
-    async def embed(self, texts):
-        return [self._vectors[text] for text in texts]
-
-
 async def measure(embedder, files=TUNED):
     sets = pair_sets(files)
     texts = sorted({text for pairs in sets.values() for pair in pairs for text in pair})
-    known = _Remembering(dict(zip(texts, await embedder.embed(texts), strict=True)))
+    known = Remembering(embedder)
+    await known.embed(texts)  # in batches, which is quicker
     counts = {}
     for name, pairs in sets.items():
         found = [await nominate([(claim, (a, b))], known) for claim, a, b in pairs]

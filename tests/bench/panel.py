@@ -26,9 +26,10 @@ def read_lines(path):
 
 
 class SimulatedPanel:
-    """A script for the fake endpoint's "*"."""
+    """A script for the fake endpoint's "*". With `rewrites`, no agent just answers `keep`."""
 
-    def __init__(self, data):
+    def __init__(self, data, *, rewrites=False):
+        self._rewrites = rewrites
         self._answers, self._solutions = _AGREED_ANSWERS, _AGREED_SOLUTIONS
         if data:
             questions = read_lines(data / "panel_answers.jsonl")
@@ -101,13 +102,15 @@ class SimulatedPanel:
         return f"advice: {advice}\nerror: {error}"
 
     def _revise(self, data, model, language, chance):
-        _, size = self._camps(data["problem"])[model]
-        moves = chance.random() < _GIVES_IN and " + 1" in data["yours"]
+        camp, size = self._camps(data["problem"])[model]
+        dissents = " + 1" in data["yours"]
+        moves = dissents and Random(f"{model} {data['problem']}").random() < _GIVES_IN
         lines = [
             f"{voice}: {'accept' if moves else 'reject'} | {_remarks(1, language, chance)}"
             for voice in [*data.get("advice", ()), *data.get("people", ())]
         ]
-        return "\n".join([*lines, _sheet(data, 0, size, language, chance) if moves else "keep"])
+        sheet = _sheet(data, camp if dissents and not moves else 0, size, language, chance)
+        return "\n".join([*lines, sheet if moves or self._rewrites else "keep"])
 
 
 def _points(believes, language, chance):

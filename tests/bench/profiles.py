@@ -29,15 +29,17 @@ _AT_ONCE = 10
 
 
 class _Embedder:
-    """The real model. The processor time that it first took on a batch is charged as a wait."""
+    """The real model. The time that it first took on a batch is charged as a wait."""
 
     def __init__(self):
         encode = load_encoder()
 
         @cache
         def timed(texts):
-            started = time.process_time()
-            return encode(list(texts)), time.process_time() - started
+            wall, processor = time.perf_counter(), time.process_time()
+            vectors = encode(list(texts))
+            # On a busy machine the processor's time is the nearer to the truth.
+            return vectors, min(time.perf_counter() - wall, time.process_time() - processor)
 
         self._timed = timed
 
@@ -144,8 +146,24 @@ def section(flags):
         )
         faster, more = paper.stalled_tail / ours.stalled_tail, ours.stalled_calls / ours.calls - 1
         yield target(
-            f"95th percentile when {STALLING:.0%} of calls stall for {STALL} s: {kind}",
+            f"95th percentile when {STALLING:.0%} of calls stall {STALL} s: {kind}",
             "2× faster, at most 10% more calls",
             f"{faster:.2f}×, {more:.1%} more",
             faster >= 2 and more <= 0.1,
         )
+    yield _with_rewriting(flags.data, batches[1])
+
+
+def _with_rewriting(data, requests):
+    """Arbiter's prompt lets an agent answer `keep`, which shortens the baseline's revisions."""
+    panel = SimulatedPanel(data, rewrites=True)
+    runs = (
+        run_in_virtual_time(verdicts_of(requests, profile, panel, Streaming(), None))
+        for profile in ("standard", "paper")
+    )
+    ours, paper = (median(verdict.usage.seconds for verdict in run) for run in runs)
+    return row(
+        "Parts",
+        "Median calculation if every revision wrote its sheet out again: default / `paper`",
+        f"{duration(ours)} / {duration(paper)}, {paper / ours:.2f}×",
+    )

@@ -19,16 +19,18 @@ REQUESTS = (
 WANTED = [2, 1, 3]
 
 
-class _AllAlike:
+class AllAlike:
     """An embedder under which the scorer is asked about as many pairs as it ever is."""
 
     def __init__(self, claim):
         self._claim = claim
+        self.embedded = []
 
     def warm(self):
         pass
 
     async def embed(self, texts):
+        self.embedded += texts
         return np.array([[1, 0] if text == self._claim else [0, 1] for text in texts], np.float32)
 
 
@@ -47,7 +49,7 @@ def round_trips(request, script=lambda _fake: None):
         async with FakeModels() as fake, engine_on(fake) as engine:
             script(fake)
             fake.script("*", hold)
-            await replace(engine, embedder=_AllAlike(request.text)).check(request)
+            await replace(engine, embedder=AllAlike(request.text)).check(request)
 
     run_in_virtual_time(check())
     return answered

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -22,10 +22,12 @@ _PATIENCE = 300
 _UNLIMITED = dict.fromkeys(("daily_per_person", "daily_per_chat", "daily_total"), 10**6)
 
 
+def _verbs(shown):
+    return {action.partition(":")[0] for action in shown.buttons.values()}
+
+
 def is_card(shown):
-    verbs = {action.partition(":")[0] for action in shown.buttons.values()}
-    assert not verbs & {"retry", "again"}, shown.text  # a failure, or a verdict given before
-    return "right" in verbs
+    return bool(_verbs(shown) & {"right", "retry"})
 
 
 @dataclass
@@ -47,7 +49,11 @@ class _Watched:
         """One thing at a time in each group."""
         wait = self._waits[self.chat_id(group)] = Wait(is_answer)
         await doing
-        await asyncio.wait_for(wait.ended.wait(), _PATIENCE)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(wait.ended.wait(), _PATIENCE)
+        # Neither a failure nor a verdict that is given again may pass for a quick check.
+        cheap = any(_verbs(shown) & {"retry", "again"} for shown in wait.shown)
+        assert wait.seconds and not cheap, wait.shown
         return wait
 
     def check(self, text, group):
@@ -137,10 +143,11 @@ async def service(flags, pace=None, *, program=None, **settings):
             settings = settings_for(url, telegram, slack, people=PEOPLE) | _UNLIMITED | settings
             process = Process("serve", Path(folder, "data"), **settings)
             process.program = program or process.program
-            async with process:
-                running = Service(process, telegram, slack)
-                await running.crowd(4, 4)
-                yield running
-            assert not [entry for entry in process.logs if entry["level"] == "error"], (
-                process.output
-            )
+            try:
+                async with process:
+                    running = Service(process, telegram, slack)
+                    await running.crowd(4, 4)
+                    yield running
+            finally:
+                errors = [entry for entry in process.logs if entry["level"] == "error"]
+                assert not errors, errors[:3]
