@@ -54,7 +54,8 @@ def is_mere_talk(failure: Notice | None) -> bool:
 def close(db: Database, job: Job, messages: list[str | None], keep_for_retry: bool) -> None:
     """After delivery. A reply to any of `messages` is from now on about the job's verdict."""
     current = jobs.load(db, job.id) or job  # the chat may have moved
-    for message in filter(None, messages):
+    progress = current.message if job.verdict else None
+    for message in filter(None, {*messages, progress}):
         chats.set_subject(db, current.chat, message, chats.Subject(verdict=job.verdict))
     (jobs.keep_for_retry if keep_for_retry else jobs.remove)(db, job.id)
 

@@ -197,7 +197,7 @@ class Checks:
                 delivered = await self._courier.replace(ticket.place, message, card)
             except UndeliverableError as error:
                 log.warning("undeliverable", job=job.id, chat=job.chat, code=str(error))
-        about = [message, delivered, ticket.place.thread] if job.verdict else []
+        about = [delivered, ticket.place.thread] if job.verdict else []
         keep = bool(job.failure and card and card.buttons)
         await _persistently(partial(self._store.write, answer.close, job, about, keep))
         if message and delivered and delivered != message:

@@ -111,6 +111,7 @@ async def test_the_verdict_outlasts_outages_and_rate_limits(team, status):
     assert sum(team.label("right") in shown.buttons for shown in team.chat.shown) == 1
 
 
+@telegram_only
 @pytest.mark.parametrize("limited", [True])
 async def test_progress_stays_inside_the_limits_and_leaves_room_for_every_verdict(team):
     release = team.hold_models()
@@ -147,6 +148,7 @@ async def test_with_no_edits_left_the_verdict_comes_as_a_new_message(team):
     release.set()
     assert await team.chat.sees(button=team.label("right")) is not message
     await team.chat.until(lambda: message.text == team.t("chat.waiting.below"))
+    await team.card(team.chat.reply(message, "strike #1"))
 
 
 @telegram_only
