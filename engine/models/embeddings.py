@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import os
 import threading
 import time
 from collections import deque
@@ -40,6 +41,8 @@ def embeddings_installed() -> bool:
 def load_encoder(
     name: str = MODEL, announce: Callable[[Notice], object] = lambda _news: None
 ) -> Encode:
+    # Otherwise torch's threads spin while they wait: on busy cores, six times the work.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging as transformers_logging
 

@@ -13,8 +13,6 @@ from engine.models.embeddings import embeddings_installed
 from tests.bench import sections
 from tests.bench.figures import HEADINGS, MISSED, markdown
 
-_USUAL = [*sections.TIMED, "early-stop"]
-
 
 def _path(text):
     return Path(text).absolute()
@@ -22,8 +20,7 @@ def _path(text):
 
 def _arguments():
     parser = argparse.ArgumentParser("python -m tests.bench", description=__doc__)
-    names = f"{', '.join(_USUAL)}; and, only where named: "
-    names += ", ".join(name for name in sections.SECTIONS if name not in _USUAL)
+    names = f"{', '.join(sections.USUAL)}; only where named: {', '.join(sections.ON_REQUEST)}"
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=names)
     parser.add_argument("--data", type=_path, help="the folder of recorded answers and solutions")
     parser.add_argument("--lean", type=_path, help="an `arbiter` installed without `local`")
@@ -55,13 +52,15 @@ def _update(page, rows):
     text = page.read_text("utf-8")
     for row in rows:
         old = re.compile(rf"^\| {re.escape(row.cells[0])} \|.*\n", re.MULTILINE)
-        text = old.sub(row.markdown.replace("\\", r"\\"), text)
+        text, found = old.subn(row.markdown.replace("\\", r"\\"), text)
+        if not found:
+            print(f"{page.name} has no row “{row.cells[0]}”", file=sys.stderr)
     page.write_text(text, "utf-8")
 
 
 def main():
     given, rows, failed = _arguments(), [], False
-    for name in given.sections or _USUAL:
+    for name in given.sections or sections.USUAL:
         try:
             rows += _measure(name, sections.Flags(given.data, given.lean, given.scale))
         except Exception:  # the other sections' minutes are not thrown away
@@ -71,7 +70,7 @@ def main():
         if own := [row for row in rows if row.table == table]:
             print(f"## {table}\n\n{markdown(table, own)}")
     if given.update:
-        _update(given.update, rows)
+        _update(given.update, [row for row in rows if row.table != "Accuracy"])
     return failed or any(MISSED in row.cells for row in rows)
 
 

@@ -6,7 +6,7 @@ import pkgutil
 from pathlib import Path
 from typing import NamedTuple
 
-TIMED = {
+USUAL = {
     "round-trips": "round_trips:section",
     "profiles": "profiles:section",
     "instant": "load:instant",
@@ -18,15 +18,15 @@ TIMED = {
     "weigh": "weigh:section",
     "limits": "reading:limits",
     "picking": "passages:timing",
-}
-ACCURACY = {
     "early-stop": "early_stop:section",
+}
+ON_REQUEST = {
     "firmness": "firmness:section",
     "meshing": "meshing:section",
     "reading": "reading:accuracy",
     "passages": "passages:accuracy",
 }
-SECTIONS = TIMED | ACCURACY
+SECTIONS = USUAL | ON_REQUEST
 NEED_DATA = {"profiles", "early-stop", "firmness", "reading"}
 NEED_EMBEDDINGS = {"picking", "meshing", "passages"}
 
