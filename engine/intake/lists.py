@@ -124,7 +124,8 @@ class _List:
             return "unsure" if self.given > 1 and (terse or self.worked) else "inputs"
         if not (self.given and self._look_like_answers()):
             return "unsure"
-        return "likely" if any(label[:1].isalpha() for label in self.labels) else "answers"
+        is_named = any(label[:1].isalpha() for label in self.labels)
+        return "likely" if is_named or self._may_be_a_series() else "answers"
 
     def _look_like_answers(self) -> bool:
         """For a list under a question, where no label is known to be a person or an input."""

@@ -158,7 +158,7 @@ def test_the_final_number_of_an_answer(answer, expected):
         "Ужин на 3 человек, чаевые 10%. Сколько с каждого?\nВася: 1200\nПетя: 1500",
         "What's the best price for a 30% margin at cost $70?\nA: $100\nB: $91",
         "Invest 1000 at 10%. What is the NPV of these cash flows?\n1) 600\n2) 700",
-        "Сколько выйдет в сумме с НДС 20%?\n1) 100 000\n2) 120 000",
+        "Сколько выйдет в сумме с НДС 20%?\nа) 100 000\nб) 120 000",
     ],
 )
 def test_a_list_that_may_be_either_is_only_a_guess(text):
