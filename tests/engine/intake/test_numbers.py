@@ -16,7 +16,7 @@ def numbers(text):
     return find_numbers(text, detect_language(text))
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES.read_text("utf-8").splitlines()))
+@pytest.mark.parametrize("case", list(map(json.loads, CASES.read_text("utf-8").splitlines())))
 def test_sample_numbers(case):
     assert [str(number.value) for number in numbers(case["text"])] == case["values"]
 
