@@ -105,6 +105,15 @@ def m001_first_tables(db: Database) -> None:
     )
 
 
+@history()
+def m002_leftovers(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE leftovers"
+        " (place TEXT NOT NULL, message TEXT NOT NULL, text TEXT NOT NULL,"
+        " PRIMARY KEY (place, message))"
+    )
+
+
 @journal()
 def m001_entries(db: Database) -> None:
     _run(

@@ -11,8 +11,9 @@ from bot.jobs.order import Result
 from engine.notice import Notice
 from engine.verdict import Verdict
 from locales.translator import Translator
-from storage import chats, history, jobs, search, usage
+from storage import chats, history, jobs, leftovers, search, usage
 from storage.jobs import Job
+from storage.leftovers import Leftover
 
 CANCELLED = "chat.cancelled"
 _MERE_TALK = ("claim.not_a_contest", "calculation.not_a_change")
@@ -51,12 +52,20 @@ def is_mere_talk(failure: Notice | None) -> bool:
     return failure is not None and failure.key in _MERE_TALK
 
 
-def close(db: Database, job: Job, messages: list[str | None], keep_for_retry: bool) -> None:
+def close(
+    db: Database,
+    job: Job,
+    messages: list[str | None],
+    keep_for_retry: bool,
+    leftover: Leftover | None,
+) -> None:
     """After delivery. A reply to any of `messages` is from now on about the job's verdict."""
     current = jobs.load(db, job.id) or job  # the chat may have moved
     progress = current.message if job.verdict else None
     for message in filter(None, {*messages, progress}):
         chats.set_subject(db, current.chat, message, chats.Subject(verdict=job.verdict))
+    if leftover:
+        leftovers.add(db, leftover)
     (jobs.keep_for_retry if keep_for_retry else jobs.remove)(db, job.id)
 
 

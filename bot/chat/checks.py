@@ -2,44 +2,34 @@
 
 import asyncio
 import time
-from collections import Counter
-from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
-from weakref import WeakValueDictionary
 
 import structlog
 
-from bot.cards.card import Card, line
 from bot.chat import answer
-from bot.chat.attachments import fetched
 from bot.chat.courier import Courier
+from bot.chat.delivery import Delivery, persistently
 from bot.chat.messenger import UndeliverableError
+from bot.chat.ordering import Ordering
 from bot.chat.reply_order import ReplyOrder
 from bot.chat.ticket import Ticket, job_id_for
 from bot.chat.waiting import show_progress
 from bot.failure import for_chat
 from bot.jobs.dispatcher import Dispatcher, Watch
-from bot.jobs.order import Order, Result
+from bot.jobs.order import Result
 from bot.ops import metrics
 from bot.ops.scrub import scrub
 from bot.settings.app import Settings
 from bot.tasks import Tasks
 from engine.notice import ArbiterError, notice
 from engine.outcome import Usage
-from locales.translator import Translator
-from storage import history, jobs, usage
+from storage import jobs, usage
 from storage.database import StorageError, Store
 from storage.erase import Erased
 from storage.jobs import Job
 
-T = TypeVar("T")
-
-_CHAT_SHARE = 4  # one chat may run a quarter of the checks that can run at once
-_STORAGE_PAUSE = 2
-_TIDY_PAUSE = 5
 _LETTING_GO = 2  # seconds in which a worker drops what it holds of an ended job
 
 log = structlog.get_logger()
@@ -59,12 +49,13 @@ class Checks:
         self._dispatcher = dispatcher
         self._courier = courier
         self._tasks = tasks
+        self._ordering = Ordering(store, dispatcher, courier, settings.concurrent_checks)
+        self._delivery = Delivery(store, courier, tasks)
         self.replies = ReplyOrder()
         self._watches: dict[str, Watch] = {}
-        self._open_by_chat: Counter[str] = Counter()
-        self._seats: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     async def resume(self) -> None:
+        await self._delivery.resume()
         for job in await self._store.read(jobs.unfinished):
             ticket = Ticket.model_validate_json(job.ticket)
             # The jobs of a messenger that is switched off wait for its return.
@@ -120,22 +111,30 @@ class Checks:
         started = time.monotonic()
         showing = self._tasks.spawn(self._show(job, ticket, watch, asyncio.current_task()))
         with watching:
-            running = self._tasks.spawn(self._run(job, ticket, watch, resumed))
+            running = self._tasks.spawn(self._ordering.run(job, ticket, watch, resumed))
             result = await asyncio.shield(watch.result)
             running.cancel()
-            # What asked no model is given back; a cancelled check may have calls in flight.
-            cancelled = result.failure == notice(answer.CANCELLED)
-            counted = bool(result.usage.calls) or (cancelled and not watch.position)
-            decided = await _persistently(
-                partial(self._store.write, answer.settle, job.id, ticket, result, counted)
-            )
+            decided = await self._settle(job, ticket, result, was_queued=bool(watch.position))
         metrics.count_result(result, time.monotonic() - started)
         log.info("check_ended", job=job.id, **result.for_log())
         message = await showing
         if decided:
             await self._deliver(decided, ticket, message)
         elif message:
-            self._tasks.spawn(self._tidy(ticket, message, "chat.deleted"))
+            await self._delivery.withdraw(ticket, message)
+
+    async def _settle(
+        self, job: Job, ticket: Ticket, result: Result, *, was_queued: bool
+    ) -> Job | None:
+        # What asked no model is given back; a cancelled check may have calls in flight.
+        cancelled = result.failure == notice(answer.CANCELLED)
+        counted = bool(result.usage.calls) or (cancelled and not was_queued)
+        settle = partial(self._store.write, answer.settle, job.id, ticket)
+        try:
+            return await persistently(partial(settle, result, counted))
+        except Exception as error:  # a verdict that cannot be stored must not end in silence
+            failed = Result(failure=for_chat(error), usage=result.usage)
+            return await persistently(partial(settle, failed, counted))
 
     async def _show(
         self, job: Job, ticket: Ticket, watch: Watch, delivery: asyncio.Task[None] | None
@@ -149,36 +148,6 @@ class Checks:
             return await show_progress(self._courier, job.id, ticket, watch, job.message, remember)
         return None
 
-    async def _run(self, job: Job, ticket: Ticket, watch: Watch, resumed: bool) -> None:
-        share = max(1, self._settings.concurrent_checks // _CHAT_SHARE)
-        seats = self._seats.setdefault(job.chat, asyncio.Semaphore(share))
-        self._open_by_chat[job.chat] += 1
-        ahead = self._open_by_chat[job.chat]
-        watch.position = max(0, ahead - share)
-        try:
-            async with seats:
-                watch.position = 0
-                if not (resumed and await self._dispatcher.queue.holds(job.id)):
-                    order = await self._order(job, ticket)
-                    # A chat's first check goes ahead of a busy chat's tenth.
-                    await self._dispatcher.submit(job.id, order, priority=ahead)
-                    del order  # it may hold megabytes of files
-                await asyncio.shield(watch.result)
-        except Exception as error:
-            if not watch.result.done():
-                watch.result.set_result(Result(failure=for_chat(error)))
-        finally:
-            self._open_by_chat -= Counter([job.chat])
-
-    async def _order(self, job: Job, ticket: Ticket) -> str:
-        request = await fetched(self._courier.messenger(ticket.place), ticket.question)
-        order = Order(request=request, author=ticket.person.name, chat=job.chat)
-        if job.revises:
-            if not (record := await self._store.read(history.load, job.chat, job.revises)):
-                raise ArbiterError("chat.not_found")
-            order.revises = record.verdict
-        return await asyncio.to_thread(order.model_dump_json)
-
     async def _deliver(self, job: Job, ticket: Ticket, message: str | None) -> None:
         if ticket.may_be_new and answer.is_mere_talk(answer.failure_of(job)):
             try:
@@ -186,41 +155,10 @@ class Checks:
                 return
             except ArbiterError as error:
                 job = replace(job, failure=for_chat(error).model_dump_json())
-        try:
-            card = await _persistently(partial(self._store.read, answer.answer_card, job, ticket))
-        except Exception as error:  # a card that cannot be worded must not end in silence
-            job = replace(job, verdict=None, failure=for_chat(error).model_dump_json())
-            card = await self._store.read(answer.answer_card, job, ticket)
-        delivered = None
-        if card:
-            try:
-                delivered = await self._courier.replace(ticket.place, message, card)
-            except UndeliverableError as error:
-                log.warning("undeliverable", job=job.id, chat=job.chat, code=str(error))
-        about = [delivered, ticket.place.thread] if job.verdict else []
-        keep = bool(job.failure and card and card.buttons)
-        await _persistently(partial(self._store.write, answer.close, job, about, keep))
-        if message and delivered and delivered != message:
-            self._tasks.spawn(self._tidy(ticket, message, "chat.waiting.below"))
+        await self._delivery.deliver(job, ticket, message)
 
     async def _check_by_itself(self, job: Job, ticket: Ticket, message: str | None) -> None:
         new = ticket.model_copy(update={"may_be_new": False})
         fields = (job_id_for(job.id), job.chat, new.model_dump_json(), job.fingerprint)
         await self.start(Job(*fields, message=message), new)
-        await _persistently(partial(self._store.write, jobs.remove, job.id))
-
-    async def _tidy(self, ticket: Ticket, message: str, key: str) -> None:
-        """A progress message that did not become the answer must not go on looking busy."""
-        card = Card([line(Translator(ticket.language)(key))])
-        while not await self._courier.edit_if_spare(ticket.place, message, card):  # noqa: ASYNC110
-            await asyncio.sleep(_TIDY_PAUSE)
-
-
-async def _persistently(write: Callable[[], Awaitable[T]]) -> T:
-    """A verdict has been paid for, so it outwaits a full disk."""
-    while True:
-        try:
-            return await write()
-        except StorageError as error:
-            log.error("storage_failed", exc_info=error)
-            await asyncio.sleep(_STORAGE_PAUSE)
+        await persistently(partial(self._store.write, jobs.remove, job.id))

@@ -42,7 +42,17 @@ class Pacer:
         return max(free_at, bucket.refused_until) - time.time()
 
     def is_spent(self, rates: Sequence[Rate]) -> bool:
-        return any(self._wait_for(rate, rate.count) > 0 for rate in rates)
+        """Whether an answer would wait long. Only a 429 shows that a burst has gone too far."""
+        return any(
+            self._is_wary(rate) and self._wait_in_line(rate) > _BRIEF_SECONDS for rate in rates
+        )
+
+    def _is_wary(self, rate: Rate) -> bool:
+        return time.time() < self._bucket(rate).refused_until + _WARY_SECONDS
+
+    def _wait_in_line(self, rate: Rate) -> float:
+        left = rate.count - self._bucket(rate).waiting
+        return self._wait_for(rate, left) if left > 0 else rate.seconds
 
     @contextmanager
     def owing(self, rates: Sequence[Rate]) -> Iterator[None]:
@@ -72,7 +82,7 @@ class Pacer:
         # The longest wait first, or those who outlast it would all leave in one burst.
         for rate in sorted(rates, key=lambda rate: -rate.seconds):
             bucket = self._bucket(rate)
-            if time.time() < bucket.refused_until + _WARY_SECONDS:
+            if self._is_wary(rate):
                 bucket.waiting += 1
                 try:
                     async with bucket.turnstile:
@@ -96,10 +106,7 @@ class Pacer:
         self._buckets = {
             rate: bucket
             for rate, bucket in self._buckets.items()
-            if self._used(rate)
-            or bucket.waiting
-            or bucket.owed
-            or time.time() < bucket.refused_until + _WARY_SECONDS
+            if self._used(rate) or bucket.waiting or bucket.owed or self._is_wary(rate)
         }
 
     def _used(self, rate: Rate) -> int:

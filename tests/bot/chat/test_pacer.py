@@ -23,6 +23,21 @@ async def test_a_refused_call_uses_none_of_the_allowance():
     pacer, rates = Pacer(), [Rate("burst", 1, 3), *GROUP]
     for _ in range(20):
         await pacer.take(rates)
-    assert pacer.is_spent(GROUP)
+    assert not pacer.take_spare(GROUP, 1)
     pacer.refused(rates, 1)
-    assert not pacer.is_spent(GROUP)
+    assert pacer.take_spare(GROUP, 1)
+
+
+@pytest.mark.parametrize(
+    ("calls", "retry_after", "spent"),
+    [(90, None, False), (1, 2, False), (1, 30, True), (30, 1, True)],
+)
+async def test_the_allowance_is_spent_only_after_a_refusal_and_for_a_long_wait(
+    calls, retry_after, spent
+):
+    pacer = Pacer()
+    for _ in range(calls):
+        await pacer.take(GROUP)
+    if retry_after:
+        pacer.refused(GROUP, retry_after)
+    assert pacer.is_spent(GROUP) == spent

@@ -108,7 +108,7 @@ async def test_the_verdict_outlasts_outages_and_rate_limits(team, status):
     team.chat.fail("send", status, times=2)
     team.chat.fail("edit", status, times=2)
     await team.verify()
-    assert sum(team.label("right") in shown.buttons for shown in team.chat.shown) == 1
+    assert len(team.chat.shown) == 1
 
 
 @telegram_only
@@ -141,13 +141,17 @@ async def test_retry_pressed_twice_makes_one_check_in_the_same_thread(team):
 
 
 @slack_only
-async def test_with_no_edits_left_the_verdict_comes_as_a_new_message(team):
+async def test_with_no_edits_left_the_verdict_is_sent_anew_and_its_progress_tidied_later(team):
     release = team.hold_models()
     message = await team.waiting()
-    team.chat.fail("edit", 429, retry_after=2)
+    team.chat.fail("edit", 429, retry_after=600)
     release.set()
     assert await team.chat.sees(button=team.label("right")) is not message
+    await team.settled()
+    assert team.label("cancel") in message.buttons
+    await team.restart()
     await team.chat.until(lambda: message.text == team.t("chat.waiting.below"))
+    await eventually(lambda: not team.query("SELECT 1 FROM leftovers"))
     await team.card(team.chat.reply(message, "strike #1"))
 
 

@@ -29,7 +29,9 @@ def logs(monkeypatch, capsys):
     structlog.configure(**before)
 
 
-@pytest.mark.parametrize("part", ["bot.chat.answer.verdict_card", "engine.check.Engine.check"])
+@pytest.mark.parametrize(
+    "part", ["bot.chat.answer.verdict_card", "engine.check.Engine.check", "storage.history.save"]
+)
 async def test_a_bug_offers_retry(team, monkeypatch, part):
     await team.restart()
     with monkeypatch.context() as patch:
