@@ -49,9 +49,11 @@ class _Worker:
         task = asyncio.current_task()
         if self._stopping or task is None:
             raise asyncio.CancelledError  # unlike an error, this leaves the job in the queue
-        if earlier := self._jobs.get(job):  # this worker was taken for dead, and got the job back
-            earlier.task.cancel()
+        earlier = self._jobs.get(job)  # it was put back, or this worker was taken for dead
         running = self._jobs[job] = _Running(task)
+        if earlier:
+            earlier.task.cancel()
+            await asyncio.wait([earlier.task])  # for the last of its journal
         try:
             result = await self._check(job, Order.model_validate_json(order), running)
         except Exception as error:
@@ -93,12 +95,14 @@ class _Worker:
 
     async def _put_back_stranded(self, queue: Queue, taken: set[str]) -> None:
         """DBOS drops a job whose start or result it failed to write, as on a full disk."""
-        idle = (job for job in taken if job not in self._jobs or self._jobs[job].task.done())
-        self._idle_ticks = {job: self._idle_ticks.get(job, 0) + 1 for job in idle}
-        for job, ticks in self._idle_ticks.items():
+        idle = {job for job in taken if job not in self._jobs or self._jobs[job].task.done()}
+        # It also starts a batch one by one, so while others move up, a job is only in line.
+        stuck = self._idle_ticks.keys() <= idle
+        self._idle_ticks = {job: self._idle_ticks.get(job, 0) + stuck for job in idle}
+        for job, ticks in list(self._idle_ticks.items()):
             if ticks > _STRANDED_AFTER:
                 await queue.put_back(job)
-                self._jobs.pop(job, None)  # its journal stays, for the next try
+                del self._idle_ticks[job]
                 log.warning("check_put_back", job=job)
 
     async def stop(self) -> None:
