@@ -76,6 +76,8 @@ async def serving(settings: Settings, announce: Announce) -> AsyncIterator[None]
         for messenger in messengers.values():
             stack.push_async_callback(messenger.stop)
             await messenger.start(desk, webhooks.router)
+        stack.push_async_callback(store.read, lambda _db: None)  # for the last ids to be stored
+        stack.push_async_callback(courier.close)
         if webhooks.router.routes():
             await enter(listen(webhooks, settings.webhook_host, settings.webhook_port))
         await enter(serve_health(settings, probe))

@@ -3,11 +3,13 @@
 import asyncio
 import sqlite3
 import stat
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
@@ -32,25 +34,45 @@ class Store:
         self.path = path
         self._db = db
         self._thread = thread
+        self._line: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
 
     async def read(
         self, query: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        with explained(self.path):
-            return await asyncio.wrap_future(self._thread.submit(query, self._db, *args, **kwargs))
+        return await self._run(partial(query, self._db, *args, **kwargs))
 
     async def write(
         self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """All of the change is committed, or none of it."""
+        return await self._run(partial(self._transact, change, *args, **kwargs))
 
-        def transact(db: Database) -> T:
-            with db.conn:
-                # A deferred transaction fails at once if another process writes meanwhile.
-                db.conn.execute("BEGIN IMMEDIATE")
-                return change(db, *args, **kwargs)
+    async def write_first(
+        self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Ahead of all that waits: it notes what a restart must not do a second time."""
+        return await self._run(partial(self._transact, change, *args, **kwargs), first=True)
 
-        return await self.read(transact)
+    def _transact(self, change: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
+        with self._db.conn:
+            # A deferred transaction fails at once if another process writes meanwhile.
+            self._db.conn.execute("BEGIN IMMEDIATE")
+            return change(self._db, *args, **kwargs)
+
+    async def _run(self, work: Callable[[], T], *, first: bool = False) -> T:
+        outcome: Future[T] = Future()
+        (self._line.appendleft if first else self._line.append)((work, outcome))
+        self._thread.submit(self._run_next)
+        with explained(self.path):
+            return await asyncio.wrap_future(outcome)
+
+    def _run_next(self) -> None:
+        work, outcome = self._line.popleft()
+        if outcome.set_running_or_notify_cancel():
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
 
 
 @asynccontextmanager

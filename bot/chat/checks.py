@@ -142,7 +142,7 @@ class Checks:
         async def remember(message: str) -> None:
             self.replies.expect(job.chat, message, delivery)
             with suppress(StorageError):  # without it, a restart only sends a new message
-                await self._store.write(jobs.set_message, job.id, message)
+                await self._store.write_first(jobs.set_message, job.id, message)
 
         with suppress(UndeliverableError):
             return await show_progress(self._courier, job.id, ticket, watch, job.message, remember)

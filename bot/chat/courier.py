@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 30
+_LAST_SENDS = 2  # seconds
 
 log = structlog.get_logger()
 
@@ -37,12 +38,20 @@ class Courier:
         self.messengers = messengers
         self.pacer = Pacer()
         self._access = access
+        self._sends: set[asyncio.Future[None]] = set()
+        self._closed = False
+
+    async def close(self) -> None:
+        """Send no more, and see through what is on its way, or a restart would send it again."""
+        self._closed = True
+        if self._sends:
+            await asyncio.wait(self._sends, timeout=_LAST_SENDS)
 
     def messenger(self, place: Place) -> Messenger:
         return self.messengers[place.messenger]
 
     async def send(self, place: Place, card: Card) -> str | None:
-        return await self._insist(place, "send", lambda at: self.messenger(at).send(at, card))
+        return await self._insist(place, "send", lambda at: self._send_once(at, card))
 
     async def send_file(self, place: Place, file: File, caption: str) -> str | None:
         return await self._insist(
@@ -72,7 +81,7 @@ class Courier:
         messenger = self.messenger(place)
         try:
             with self._spare(messenger.rates(place, "send"), share=1):
-                return await messenger.send(place, card)
+                return await self._send_once(place, card)
         except ChatMovedError as moved:
             await self._access.chat_moved(place.chat, moved.chat)
             raise RetryLaterError from None
@@ -89,6 +98,17 @@ class Courier:
         except RetryLaterError:
             return False
         return True
+
+    async def _send_once(self, place: Place, card: Card) -> str | None:
+        ended: asyncio.Future[None] = asyncio.Future()
+        if self._closed:
+            await ended  # which is never: the caller is about to be cancelled
+        self._sends.add(ended)
+        try:
+            return await self.messenger(place).send(place, card)
+        finally:
+            self._sends.remove(ended)
+            ended.set_result(None)
 
     @contextmanager
     def _spare(self, rates: Sequence[Rate], share: float) -> Iterator[None]:

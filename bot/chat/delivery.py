@@ -59,7 +59,9 @@ class Delivery:
             leftover = _leftover(ticket, message, "chat.waiting.below")
         about = [delivered, ticket.place.thread] if job.verdict else []
         keep = bool(job.failure and card and card.buttons)
-        await persistently(partial(self._store.write, answer.close, job, about, keep, leftover))
+        # An edit can be made twice, and a new message cannot.
+        write = self._store.write if delivered == message else self._store.write_first
+        await persistently(partial(write, answer.close, job, about, keep, leftover))
         if leftover:
             self._tasks.spawn(self._tidy(leftover))
 

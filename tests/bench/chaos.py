@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.jobs.queue import QUEUE_FILE
+from locales.translator import Translator
 from storage.database import HISTORY_FILE
 from storage.journal import JOURNAL_FILE
 from tests.fakes.models import FakeModels, log_normal_pace, mishaps
@@ -42,16 +43,17 @@ BEGIN INSERT INTO witness VALUES (new.scope, new.key); END
 """
 OPEN_WORK = (
     "SELECT 1 FROM jobs WHERE state != 'failed' UNION SELECT 1 FROM inbox WHERE event IS NOT NULL"
+    " UNION SELECT 1 FROM leftovers"
 )
 FAULTS = ("lost", "checked twice", "journalled calls repeated", "damaged files", "logged errors")
 
 
-async def run(folder, requests, kills, seed=0, patience=600):
+async def run(folder, requests, kills, seed=0, rate_limits=False, patience=1200):
     chance = random.Random(seed)
     async with (
         FakeModels(pace=log_normal_pace(0.15, 2000, seed=seed)) as models,
-        FakeTelegram() as telegram,
-        FakeSlack() as slack,
+        FakeTelegram(flood_limits=rate_limits) as telegram,
+        FakeSlack(rate_limits=rate_limits) as slack,
     ):
         models.script("*", mishaps(fail=0.08, hang=0.04, garble=0.08, seed=seed))
         settings = settings_for(models.url, telegram, slack, people=PEOPLE)
@@ -97,11 +99,13 @@ async def _drained(serve, telegram, slack):
 
 def _seen(asked):
     """What people are left looking at. A message is told by its buttons."""
-    verbs = defaultdict(Counter)
+    verbs, tidied = defaultdict(Counter), 0
+    below = {Translator(language)("chat.waiting.below") for language in ("en", "ru")}
     for chat in {chat for chat, _ in asked}:
         assert not chat.refused, chat.refused
         for shown in chat.shown:
             verbs[shown.chat].update(action.split(":")[0] for action in shown.buttons.values())
+            tidied += shown.text in below
     groups = [verbs[chat.chat_id(group)] for chat, group in asked]
     answers = [group["right"] + group["retry"] for group in groups]
     return {
@@ -109,6 +113,7 @@ def _seen(asked):
         "clear failures": sum(bool(group["retry"]) for group in groups),
         "lost": answers.count(0),
         "duplicate answers": sum(count - 1 for count in answers if count),
+        "answers below their progress message": tidied,
         "stray progress messages": sum(group["cancel"] for group in groups),
     }
 
@@ -138,6 +143,7 @@ if __name__ == "__main__":
     parser.add_argument("--requests", type=int, default=500)
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rate-limits", action="store_true", help="the messengers enforce theirs")
     with TemporaryDirectory() as temporary:
         figures = asyncio.run(run(Path(temporary, "data"), **vars(parser.parse_args())))
     print(json.dumps(figures, indent=2))

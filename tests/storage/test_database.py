@@ -2,6 +2,7 @@ import asyncio
 import shutil
 import sqlite3
 import stat
+import threading
 from contextlib import closing
 
 import pytest
@@ -68,6 +69,18 @@ async def test_many_first_runs_at_once_all_succeed(tmp_path):
     for attempt in range(5):
         ids = await asyncio.gather(*(first_run(tmp_path / str(attempt)) for _ in range(6)))
         assert sorted(ids) == [1, 2, 3, 4, 5, 6]
+
+
+async def test_an_urgent_write_goes_ahead_of_those_that_wait(store):
+    busy, done = threading.Event(), []
+    calls = [store.read(lambda _db: busy.wait())]
+    calls += [store.write(lambda _db, n=n: done.append(n)) for n in range(3)]
+    calls += [store.write_first(lambda _db: done.append("urgent"))]
+    all_done = asyncio.gather(*calls)
+    await asyncio.sleep(0)
+    busy.set()
+    await all_done
+    assert done == ["urgent", 0, 1, 2]
 
 
 async def test_a_full_disk_fails_the_whole_change_and_keeps_the_rest(store):

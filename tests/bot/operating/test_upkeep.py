@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 import sqlite3
 from contextlib import closing
@@ -6,6 +7,7 @@ import aiohttp
 import pytest
 
 from bot.jobs.queue import QUEUE_FILE
+from bot.slack.messenger import SlackMessenger
 from engine.notice import ArbiterError
 from storage.database import HISTORY_FILE, StorageError
 from storage.journal import JOURNAL_FILE, open_journal
@@ -13,6 +15,7 @@ from tests.bot.conversation.team import Team, eventually
 from tests.bot.operating.steps import become_verdicts, begin
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
+from tests.process import PATIENCE
 
 
 def on_disk(team, text):
@@ -116,3 +119,24 @@ async def test_a_webhook_port_in_use_is_named(team):
     taken = int(team.chat.url.rpartition(":")[2])
     with pytest.raises(ArbiterError, match=r"serve\.port_taken"):
         await team.restart(slack_app_token=None, slack_signing_secret="s", webhook_port=taken)
+
+
+async def test_a_stop_waits_for_the_id_of_a_message_that_is_on_its_way(team, monkeypatch):
+    send, stopping = SlackMessenger.send, asyncio.Event()
+
+    async def slow_to_confirm(*arguments):
+        message = await send(*arguments)
+        await stopping.wait()
+        await asyncio.sleep(0.1)
+        return message
+
+    monkeypatch.setattr(SlackMessenger, "send", slow_to_confirm)
+    monkeypatch.setattr("bot.chat.courier._LAST_SENDS", PATIENCE)
+    await team.restart()
+    release = team.hold_models()
+    progress = await team.waiting()
+    stopping.set()
+    await team.restart()
+    release.set()
+    await become_verdicts(team, progress)
+    assert team.chat.shown == [progress]
