@@ -1,6 +1,5 @@
 """Build the library of sources from the settings."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -11,16 +10,15 @@ from engine.evidence.parser import Parser
 from engine.evidence.picker import Picker
 from engine.evidence.reader import Reader
 from engine.evidence.search import SearchService, Searxng, Wikipedia
-from engine.evidence.vectors import VectorStore
 from engine.evidence.web import Web
-from engine.models.embeddings import MODEL
-from engine.run import Embedder
+from engine.models.embeddings import SentenceEmbedder
 
 
 @asynccontextmanager
-async def open_library(settings: Settings, embedder: Embedder | None) -> AsyncIterator[Library]:
-    store = VectorStore(settings.data_dir / "vectors", MODEL)
-    await asyncio.to_thread(store.prune)
+async def open_library(
+    settings: Settings, embedder: SentenceEmbedder | None
+) -> AsyncIterator[Library]:
+    meaning = Meaning(embedder) if embedder else None
     web = Web(settings.source_hosts)
     parser = Parser()
     services: list[SearchService] = []
@@ -30,7 +28,8 @@ async def open_library(settings: Settings, embedder: Embedder | None) -> AsyncIt
             services.append(Searxng(settings.searxng_url, Reader(web, parser)))
         services.append(Wikipedia(settings.wikipedia_url, web))
     try:
-        picker = Picker(Meaning(embedder, store) if embedder else None)
-        yield Library(Reader(web, parser), picker, services)
+        yield Library(Reader(web, parser), Picker(meaning), services)
     finally:
         await web.close()
+        if meaning:
+            await meaning.close()

@@ -24,7 +24,7 @@ from engine.models.standby import Standby
 from engine.notice import notice
 from engine.options import Options
 from engine.outcome import Absence, Usage
-from engine.progress import Progress, Report
+from engine.progress import Progress, Report, telling_of
 from engine.question import settle_question
 from engine.request import Language, Request, enforce_limits
 from engine.run import Member, Run
@@ -93,6 +93,8 @@ class Engine:
             ears = bench.model(self.ears) if self.ears else None
             evidence = await self.library.gather(request, vision, ears)
         request, evidence = settle_question(request, evidence)
+        unread = tuple(note.problem for note in evidence.notes if note.problem)
+        hooks = replace(hooks, report=telling_of(unread, hooks.report))
         intake = await asyncio.to_thread(read, request)
         run = replace(self._run(bench, request.options, intake.language, hooks), evidence=evidence)
         try:
@@ -104,6 +106,7 @@ class Engine:
                 raise
             verdict = _without_substance(intake, run, error)
         verdict.sources = [*evidence.notes, *verdict.sources]
+        verdict.notices += evidence.caveats
         verdict.usage = bench.meter.usage
         return verdict
 

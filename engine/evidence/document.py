@@ -13,6 +13,7 @@ class Document:
     url: str | None = None
     date: str | None = None
     tables: tuple[Table, ...] = ()
+    scanned_pages: int = 0  # pictures of text, which were not read
 
 
 class SourceError(Exception):

@@ -43,9 +43,14 @@ class Library:
         documents = _once_each(read)
         # A voice note or a screenshot with no caption is itself the question.
         question = without_links(request.text) or " ".join(note.transcript for note in notes)
-        passages = await self.picker.pick(documents, question.strip(), SOURCE_TOKENS, "P")
+        picked = await self.picker.pick(documents, question.strip(), SOURCE_TOKENS, "P")
         tables = tuple(table for document in documents for table in document.tables)
-        return Evidence(passages, tables, notes)
+        scans = (
+            notice("source.partly_scanned", name=each.title, pages=each.scanned_pages)
+            for each in documents
+            if each.scanned_pages
+        )
+        return Evidence(picked.passages, tables, notes, (*scans, *picked.caveats))
 
     async def search(self, text: str, language: Language) -> Evidence:
         """Never raises: a service that fails or is late becomes a note with a problem."""
@@ -56,15 +61,15 @@ class Library:
         answers = await asyncio.gather(*(self._find(one, sides, language) for one in self.services))
         documents = _once_each(in_turn([answer or [] for answer in answers]))
         # The pages were found by these very words, and embedding them would miss the deadline.
-        passages = await Picker().pick(documents, claim, SEARCH_TOKENS, "S", only_matching=True)
-        used = dict.fromkeys((passage.title, passage.url) for passage in passages)
+        picked = await Picker().pick(documents, claim, SEARCH_TOKENS, "S", only_matching=True)
+        used = dict.fromkeys((passage.title, passage.url) for passage in picked.passages)
         notes = [SourceNote(title=title, url=url, kind="search") for title, url in used]
         failed = (one.name for one, got in zip(self.services, answers, strict=True) if got is None)
         notes += [
             SourceNote(title=name, kind="search", problem=notice("source.no_search", name=name))
             for name in failed
         ]
-        return Evidence(passages, notes=tuple(notes))
+        return Evidence(picked.passages, notes=tuple(notes))
 
     async def _find(
         self, service: SearchService, sides: Sides, language: Language

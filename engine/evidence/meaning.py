@@ -1,62 +1,82 @@
-"""Rank sentences by meaning, with sentence embeddings."""
+"""Rank sentences by meaning, embedding only as many as a person can wait for."""
 
 import asyncio
+import hashlib
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.evidence.vectors import VectorStore
-from engine.notice import ArbiterError
-from engine.run import Embedder
+from engine.evidence.index import Index
+from engine.evidence.recent import Recent
+from engine.models.cancel import cancel_all
+from engine.models.embeddings import EmbeddingError, SentenceEmbedder
 
-EMBED_SECONDS = 600
+# A hundred pages hold about 70,000 tokens.
+SAMPLE_TOKENS = 4000  # from all over the document, to estimate the rest by
+SHORTLIST_TOKENS = 7000  # the sentences that seem closest to the first claim
+SHORTLIST_SHARE = 0.04  # of a document so long that this is more
+LATER_TOKENS = 150_000  # embedded while nobody waits, for the claims that follow
+LATER_SECONDS = 15  # the first check has the processor until then, and a terminal has exited
+
+_LATER_SLICE = 8  # sentences: all that a claim may have to wait behind
+_KEPT_BYTES = 400_000_000
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
 class Meaning:
-    embedder: Embedder
-    store: VectorStore
+    def __init__(self, embedder: SentenceEmbedder) -> None:
+        self._embedder = embedder
+        self._recent = Recent[Index](lambda index: index.size, _KEPT_BYTES)
+        self._later: set[asyncio.Task[None]] = set()
+        self._one_at_a_time = asyncio.Lock()
+
+    async def close(self) -> None:
+        await cancel_all(list(self._later))
 
     async def closeness(
         self, sentences: Sequence[str], question: str
     ) -> NDArray[np.floating] | None:
-        """None where the model fails or is too slow; words alone then rank the sentences."""
+        """None where the model fails; words alone then rank the sentences."""
         # A page's header is embedded once, however many pages there are.
         rows: dict[str, int] = {}
         places = [rows.setdefault(sentence.strip(), len(rows)) for sentence in sentences]
+        key = hashlib.sha256("\0".join(rows).encode(errors="replace")).digest()
+
+        async def first_reading() -> Index:
+            distinct = list(rows)
+            index = await asyncio.to_thread(Index, distinct, await self._embedder.pieces(distinct))
+            await self._embed(index, index.wanting(SAMPLE_TOKENS))
+            rough = await asyncio.to_thread(index.closeness, asked, pieces)
+            tokens = max(SHORTLIST_TOKENS, int(SHORTLIST_SHARE * index.tokens))
+            await self._embed(index, index.wanting(tokens, rough))
+            later = asyncio.create_task(self._embed_the_rest(key, index))
+            self._later.add(later)
+            later.add_done_callback(self._later.discard)
+            return index
+
         try:
-            async with asyncio.timeout(EMBED_SECONDS):
-                (asked,) = await self.embedder.embed([question])
-                vectors = await self._vectors(list(rows), len(asked))
-        except (ArbiterError, TimeoutError) as error:
-            _log.warning("passages are ranked by words alone: %s", type(error).__name__)
+            (asked,) = await self._embedder.embed([question])
+            pieces = await self._embedder.pieces([question])
+            index = await self._recent.get(key, first_reading)
+        except EmbeddingError:
+            _log.warning("the embedding model failed, so passages are ranked by words alone")
             return None
-        return (await asyncio.to_thread(_whitened_cosines, vectors, asked))[places]
+        return (await asyncio.to_thread(index.closeness, asked, pieces))[places]
 
-    async def _vectors(self, sentences: list[str], width: int) -> NDArray[np.float16]:
-        vectors = await asyncio.to_thread(self.store.get, sentences, width)
-        if vectors is None:
-            vectors = (await self.embedder.embed(sentences)).astype(np.float16)
-            await asyncio.to_thread(self.store.put, sentences, vectors)
-        return vectors
+    async def _embed(self, index: Index, places: NDArray[np.intp]) -> None:
+        if len(places):
+            index.add(places, await self._embedder.embed([index.sentences[at] for at in places]))
 
-
-def _whitened_cosines(
-    vectors: NDArray[np.float16], asked: NDArray[np.float32]
-) -> NDArray[np.float32]:
-    """Damp what the whole document is about, so that what sets a sentence apart decides.
-
-    By plain cosine, any claim about a seller is close to every clause of a seller's contract.
-    """
-    centred = np.vstack([vectors, asked], dtype=np.float32)
-    centred -= centred[:-1].mean(axis=0)
-    variances, axes = np.linalg.eigh(centred[:-1].T @ centred[:-1])
-    white = centred @ (axes / np.sqrt(variances + variances.mean() + 1e-6))
-    lengths = np.sqrt(np.einsum("ij,ij->i", white, white)) + 1e-6
-    cosines: NDArray[np.float32] = (white @ white[-1] / lengths / lengths[-1])[:-1]
-    return cosines
+    async def _embed_the_rest(self, key: bytes, index: Index) -> None:
+        # Sentences of like length waste the least on padding.
+        rest = np.array(sorted(index.wanting(LATER_TOKENS), key=lambda n: len(index.sentences[n])))
+        await asyncio.sleep(LATER_SECONDS)
+        async with self._one_at_a_time:
+            with suppress(EmbeddingError):
+                for start in range(0, len(rest), _LATER_SLICE):
+                    if self._recent.holds(key, index):
+                        await self._embed(index, rest[start : start + _LATER_SLICE])

@@ -13,7 +13,8 @@ from engine.evidence.document import Document
 from engine.evidence.lexical import word_scores
 from engine.evidence.meaning import Meaning
 from engine.evidence.sentences import split, tokens_in, wording
-from engine.evidence.types import Passage
+from engine.evidence.types import Evidence, Passage
+from engine.notice import notice
 
 T = TypeVar("T")
 
@@ -35,42 +36,50 @@ class Picker:
         prefix: str,
         *,
         only_matching: bool = False,
-    ) -> tuple[Passage, ...]:
+    ) -> Evidence:
         """Sentences are picked one by one; those that stand together become one passage."""
         texts = [await asyncio.to_thread(split, document.text) for document in documents]
+        caveats = []
         if not only_matching and _fits(texts, budget):
             picked = _all_but_copies(texts)
         else:
-            rankings = [
-                await self._rank(sentences, question, only_matching, is_table=bool(document.tables))
-                for document, sentences in zip(documents, texts, strict=True)
-            ]
+            rankings = []
+            for document, sentences in zip(documents, texts, strict=True):
+                # A table's rows all mean much the same, and there may be a hundred thousand.
+                is_prose = bool(question and sentences) and not (only_matching or document.tables)
+                by_meaning = await self._by_meaning(sentences, question) if is_prose else None
+                if is_prose and not by_meaning and not _fits([sentences], budget // len(texts)):
+                    caveats.append(notice("source.words_only", name=document.title))
+                rankings.append(await _rank(sentences, question, by_meaning, only_matching))
             picked = _take_turns(texts, rankings, budget)
         found = [
             (document, text)
             for document, sentences, places in zip(documents, texts, picked, strict=True)
             for text in _joined(sentences, places)
         ]
-        return tuple(
+        passages = tuple(
             Passage(f"{prefix}{number}", document.title, text, document.url, document.date)
             for number, (document, text) in enumerate(found, 1)
         )
+        return Evidence(passages, caveats=tuple(caveats))
 
-    async def _rank(
-        self, sentences: list[str], question: str, only_matching: bool, *, is_table: bool
-    ) -> list[int]:
-        """With nothing to go on, the opening comes first."""
-        if not sentences:
-            return []
-        scores = await asyncio.to_thread(word_scores, sentences, question)
-        by_words = _best(scores)
-        matching = [index for index in by_words if scores[index] > 0]
-        # A table's rows all mean much the same, and there may be a hundred thousand.
-        if self.meaning and question and not is_table:
-            closeness = await self.meaning.closeness(sentences, question)
-            if closeness is not None:
-                return list(dict.fromkeys(in_turn([_best(closeness), matching[:_BEST_BY_WORDS]])))
-        return matching if only_matching else by_words
+    async def _by_meaning(self, sentences: list[str], question: str) -> list[int] | None:
+        closeness = await self.meaning.closeness(sentences, question) if self.meaning else None
+        return None if closeness is None else _best(closeness)
+
+
+async def _rank(
+    sentences: list[str], question: str, by_meaning: list[int] | None, only_matching: bool
+) -> list[int]:
+    """With nothing to go on, the opening comes first."""
+    if not sentences:
+        return []
+    scores = await asyncio.to_thread(word_scores, sentences, question)
+    by_words = _best(scores)
+    matching = [index for index in by_words if scores[index] > 0]
+    if by_meaning:
+        return list(dict.fromkeys(in_turn([by_meaning, matching[:_BEST_BY_WORDS]])))
+    return matching if only_matching else by_words
 
 
 def in_turn(lists: Sequence[Sequence[T]]) -> list[T]:

@@ -13,6 +13,7 @@ _LETTER = r"[^\W\d_]"
 _SIGNS = re.compile(rf"(?<={_LETTER})[-‐‑](?=\s*{_LETTER})|([^\s\"'`«»‹›“”„‘’‚\u00ad\u200b])")
 # A quote may not begin or end inside one of these: "possible" is not in "impossible", nor 1 in 1.5.
 _UNBROKEN = re.compile(r"(?:(?<!\w)[-−](?=\d))?(?:\w|(?<=\d)[.,](?=\d)|(?<=\d)\s(?=\d{3}\b))+")
+_QUOTED = re.compile(r'["«“„]([^"«»“”„]*)["»”“]')
 
 
 def cite(passages: Sequence[Passage], passage_id: str, quote: str) -> Citation | None:
@@ -23,6 +24,14 @@ def cite(passages: Sequence[Passage], passage_id: str, quote: str) -> Citation |
             quoted = " ".join(wording.split())
             return Citation(title=passage.title, url=passage.url, date=passage.date, quote=quoted)
     return None
+
+
+def misquotes(sentence: str, given: str) -> bool:
+    """Whether it puts in quotation marks a phrase that is not in `given`. A name is too short."""
+    phrases = (phrase.strip(" .,;:…") for phrase in _QUOTED.findall(sentence.lower()))
+    return any(
+        len(phrase.split()) > MIN_WORDS and not _find(phrase, given.lower()) for phrase in phrases
+    )
 
 
 def _find(quote: str, text: str) -> str:

@@ -36,6 +36,9 @@ class Recent(Generic[T]):
             self._drop(next(iter(self._entries)))
         return value
 
+    def holds(self, key: bytes, value: T) -> bool:
+        return key in self._entries and self._entries[key].value is value
+
     def _drop(self, key: bytes) -> None:
         if entry := self._entries.pop(key, None):
             entry.expiry.cancel()

@@ -59,3 +59,4 @@ class Evidence:
     passages: tuple[Passage, ...] = ()
     tables: tuple[Table, ...] = ()
     notes: tuple[SourceNote, ...] = ()
+    caveats: tuple[Notice, ...] = ()  # about sources that were only partly read or searched

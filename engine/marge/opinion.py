@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from engine.evidence.quotes import cite
+from engine.evidence.quotes import cite, misquotes
 from engine.evidence.types import Citation, Passage
 from engine.marge.keyed import entries, field_of, kind_of, side_of
 from engine.marge.tasks import ARGUE, EXAMINE
@@ -123,6 +123,8 @@ class Reader:
 
     def _tidy(self, text: str) -> str:
         line = tidy(text, self._links)
+        if self.passages and misquotes(line, self._given):
+            return ""
         return "" if plain(line) in _BLANK or self._is_parroted(plain(line)) else line
 
     def _is_parroted(self, words: str) -> bool:

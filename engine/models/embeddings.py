@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +20,10 @@ from engine.notice import ArbiterError, Notice, notice
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SLICE = 32  # texts encoded at one go: the longest that a short job waits behind a long one
+_BATCH = 16  # a batch is padded to its longest text
 PATIENCE = 90.0  # seconds from the start of loading; then checks go on without it until it is there
 
 Vectors = NDArray[np.float32]
-Encode = Callable[[list[str]], Vectors]
 
 _log = logging.getLogger(__name__)
 
@@ -34,6 +35,42 @@ class EmbeddingError(ArbiterError):
         super().__init__("claim.no_embeddings")
 
 
+@dataclass(frozen=True)
+class Pieces:
+    """Texts as the model's word pieces, with the vectors that those have before any context."""
+
+    rows: list[NDArray[np.intp]]  # for each text, its pieces' places in `ids` and `vectors`
+    ids: list[int]
+    vectors: Vectors
+
+
+class Encode:
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        self._table = model[0].auto_model.get_input_embeddings().weight.detach()
+        self._centre = self._table[::20].float().mean(dim=0)
+        self._tokenizer_turn = threading.Lock()  # each call changes its settings
+
+    def __call__(self, texts: list[str]) -> Vectors:
+        with self._tokenizer_turn:
+            vectors = self._model.encode(
+                texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
+            )
+        return np.asarray(vectors, dtype=np.float32)
+
+    def pieces(self, texts: Sequence[str]) -> Pieces:
+        places: dict[int, int] = {}
+        rows = []
+        for start in range(0, len(texts), SLICE):
+            lowered = [text.lower() for text in texts[start : start + SLICE]]
+            with self._tokenizer_turn:
+                cut = self._model.tokenizer(lowered, add_special_tokens=False, truncation=True)
+            for ids in cut["input_ids"]:
+                rows.append(np.array([places.setdefault(id_, len(places)) for id_ in ids or [0]]))
+        vectors = self._table[list(places)].float() - self._centre
+        return Pieces(rows, list(places), (vectors / vectors.norm(dim=1)[:, None]).cpu().numpy())
+
+
 def embeddings_installed() -> bool:
     return find_spec("sentence_transformers") is not None
 
@@ -43,6 +80,8 @@ def load_encoder(
 ) -> Encode:
     # Otherwise torch's threads spin while they wait: on busy cores, six times the work.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    import torch
+    import torch
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging as transformers_logging
 
@@ -55,11 +94,14 @@ def load_encoder(
     except OSError:
         announce(notice("model.embeddings.downloading"))
         model = SentenceTransformer(name)
+    # Twice as fast where the processor has the instructions, and far slower where it has not.
+    if model.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+        model.to(torch.bfloat16)
+    # Over twice as fast where the processor has it, and a cosine moves by under 0.01.
+    if torch.cpu.get_capabilities().get("avx512_bf16"):
+        model.to(torch.bfloat16)
     gc.freeze()  # or each full collection stops the event loop to walk torch's objects
-    return lambda texts: np.asarray(
-        model.encode(texts, batch_size=SLICE, normalize_embeddings=True, show_progress_bar=False),
-        dtype=np.float32,
-    )
+    return Encode(model)
 
 
 @dataclass
@@ -76,6 +118,7 @@ class SentenceEmbedder:
         self._encode: Encode | None = None
         self._waiting: deque[_Slice] = deque()
         self._lock = threading.Lock()
+        self._tried = False
         self._working = False
         self._expected_by: float | None = None
 
@@ -103,8 +146,14 @@ class SentenceEmbedder:
             done.append(await self._result(piece))
         return np.concatenate(done)[np.argsort(order)]
 
+    async def pieces(self, texts: Sequence[str]) -> Pieces:
+        """A hundred times cheaper than `embed`, which must have answered once."""
+        if self._encode is None:
+            raise EmbeddingError
+        return await asyncio.to_thread(self._encode.pieces, texts)
+
     async def _result(self, piece: _Slice) -> Vectors:
-        loading = self._expected_by if self._encode is None else None
+        loading = None if self._tried else self._expected_by
         try:
             async with asyncio.timeout(loading and loading - time.monotonic()):
                 return await asyncio.wrap_future(piece.vectors)
@@ -112,15 +161,17 @@ class SentenceEmbedder:
             raise EmbeddingError from None
 
     def _work(self) -> None:
-        if self._encode is None:
+        if not self._tried:
             try:
                 self._encode = self._load()
             except Exception as error:  # a missing package, no network, a damaged download
                 _log.info("the embedding model did not load: %s", type(error).__name__)
-                self._encode = _refuse
+            self._tried = True
         while batch := self._next_batch():
             try:
-                vectors = self._encode([text for piece in batch for text in piece.texts])
+                vectors = (self._encode or _refuse)(
+                    [text for piece in batch for text in piece.texts]
+                )
             except Exception:
                 for piece in batch:
                     piece.vectors.set_exception(EmbeddingError())

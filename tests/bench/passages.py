@@ -4,6 +4,7 @@ import resource
 import tempfile
 import time
 from itertools import product
+from unittest.mock import patch
 
 from bot.settings.app import Settings
 from bot.sources import open_library
@@ -44,7 +45,9 @@ async def timing(flags):
 
 
 async def accuracy(_flags):
-    with tempfile.TemporaryDirectory() as folder:
+    # The worst case, and a repeatable one: every claim comes before the rest is embedded.
+    unhurried = patch("engine.evidence.meaning.LATER_SECONDS", 10**6)
+    with unhurried, tempfile.TemporaryDirectory() as folder:
         async with open_library(Settings(data_dir=folder), SentenceEmbedder()) as library:
             for language, kind in product(LANGUAGES, ("restated", "implied")):
                 files, hits = [_document(language, 100)], 0

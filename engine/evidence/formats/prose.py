@@ -8,6 +8,7 @@ from engine.evidence.formats.unpack import decoded, office_file
 
 MAX_PAGES = 2000
 
+_STAMP = 150  # characters: a page number, or a line from the scanner or the signing service
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
@@ -41,16 +42,24 @@ def read_pdf(content: bytes) -> Document:
     with pdf:
         if len(pdf) > MAX_PAGES:
             raise SourceError("source.too_many_pages", limit=MAX_PAGES)
-        text = "\n".join(map(_page_text, pdf))
-    if not text.strip():
+        pages = [_read_page(page) for page in pdf]
+    if not any(text.strip() for text, is_scan in pages if not is_scan):
         raise SourceError("source.scan")
-    return Document(text.translate(_LIGATURES))
+    text = "\n".join(text for text, _ in pages).translate(_LIGATURES)
+    return Document(text, scanned_pages=sum(is_scan for _, is_scan in pages))
 
 
-def _page_text(page: Any) -> str:
+def _read_page(page: Any) -> tuple[str, bool]:
+    """The text, and whether the page is a scan: mostly pictures, with at most a stamp on them."""
+    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE  # type: ignore[import-untyped]
+
     text = str(page.get_textpage().get_text_range())
+    pictures = page.get_objects([FPDF_PAGEOBJ_IMAGE]) if len(text) < _STAMP else ()
+    boxes = (picture.get_bounds() for picture in pictures)
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    is_scan = 3 * covered > page.get_width() * page.get_height()
     page.close()
-    return text
+    return text, is_scan
 
 
 def read_docx(content: bytes) -> Document:

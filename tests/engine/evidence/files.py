@@ -6,6 +6,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 import openpyxl
+import pypdfium2
+from PIL import Image
 
 from engine.request import File
 
@@ -53,6 +55,15 @@ def swollen(archive, megabytes):
         for _ in range(megabytes):
             member.write(bytes(1_000_000))
     return buffer.getvalue()
+
+
+def with_scan(content):
+    """The PDF with one more page, which is a picture."""
+    scan = BytesIO()
+    Image.new("L", (60, 84), "white").save(scan, "PDF")
+    with pypdfium2.PdfDocument(content) as whole, pypdfium2.PdfDocument(scan.getvalue()) as page:
+        whole.import_pages(page)
+        return saved(whole)
 
 
 def pages_of(paragraphs):

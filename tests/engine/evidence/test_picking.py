@@ -1,4 +1,5 @@
-import os
+import re
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -7,14 +8,17 @@ from hypothesis import strategies as st
 
 from bot.settings.app import Settings
 from bot.sources import open_library
+from engine.evidence import meaning
 from engine.evidence.library import SOURCE_TOKENS
 from engine.evidence.sentences import LONGEST, split, tokens_in
-from engine.evidence.vectors import VectorStore
-from engine.models.embeddings import EmbeddingError, SentenceEmbedder
+from engine.models.embeddings import EmbeddingError, Pieces, SentenceEmbedder
+from engine.notice import notice
 from engine.request import File, Request
+from tests.bot.conversation.team import eventually
 from tests.engine.evidence.agreement import CASES, agreement, holds_clause
 from tests.engine.evidence.files import pages_of, pdf, text_file
 
+DISPUTES = CASES[2]
 PARCELS = CASES[9]  # "A single parcel may not be heavier than twenty-five kilograms."
 
 
@@ -27,15 +31,25 @@ async def picked(library, claim, *files):
 
 
 class Synonyms:
-    """Knows only that kg are kilograms."""
+    """Its words know that kg are kilograms; only its sentences know what it is to sue."""
 
     def __init__(self):
-        self.embedded = 0
+        self.embedded = []
 
     async def embed(self, texts):
-        self.embedded += len(texts)
-        weights = ["kg" in text or "kilograms" in text for text in texts]
-        return np.array([[weight, not weight] for weight in weights], dtype=np.float32)
+        self.embedded += texts
+        return np.array([self._vector(text, "kg|kilograms", "^sue$|Disputes") for text in texts])
+
+    async def pieces(self, texts):
+        places = {}
+        rows = [[places.setdefault(word, len(places)) for word in text.split()] for text in texts]
+        vectors = np.array([self._vector(word, "kg|kilograms", "^$") for word in places])
+        return Pieces(list(map(np.array, rows)), list(map(hash, places)), vectors)
+
+    def _vector(self, text, *senses):
+        found = [bool(re.search(sense, text)) for sense in senses]
+        other = np.random.default_rng(crc32(text.encode())).normal(size=16) / 4
+        return np.array([*found, *other * (not any(found))], dtype=np.float32)
 
 
 @pytest.mark.parametrize(
@@ -80,38 +94,40 @@ async def test_a_table_sent_twice_is_one_table(library):
     assert len((await library.gather(Request(text="sum", files=files), None)).tables) == 1
 
 
-async def test_meaning_finds_what_words_miss_and_a_document_is_embedded_once(library):
-    assert not holds_clause(await picked(library, "kg", long_file("en")), PARCELS, "en")
-    first, second = Synonyms(), Synonyms()
-    for embedder in (first, second):
-        async with open_library(Settings(), embedder) as fresh:
-            assert holds_clause(await picked(fresh, "kg", long_file("en")), PARCELS, "en")
-    assert first.embedded > second.embedded == 1
+async def test_meaning_finds_what_words_miss_from_a_part_of_the_document(library):
+    file = long_file("en", 200)
+    assert not holds_clause(await picked(library, "kg", file), PARCELS, "en")
+    embedder = Synonyms()
+    async with open_library(Settings(), embedder) as library:
+        assert holds_clause(await picked(library, "kg", file), PARCELS, "en")
+        assert len(" ".join(embedder.embedded)) < len(file.content) / 5
+        embedder.embedded.clear()
+        await picked(library, "invoices", file)
+    assert embedder.embedded == ["invoices"]
 
 
-async def test_a_failing_embedder_leaves_ranking_by_words():
+async def test_the_rest_is_embedded_for_later_claims(monkeypatch):
+    for name in ("LATER_SECONDS", "SHORTLIST_TOKENS", "SHORTLIST_SHARE"):
+        monkeypatch.setattr(meaning, name, 0)
+    monkeypatch.setattr(meaning, "SAMPLE_TOKENS", 200)
+    embedder, file = Synonyms(), long_file("en", 50)
+    sentences = {sentence.strip() for sentence in split(file.content.decode())}
+    async with open_library(Settings(), embedder) as library:
+        assert not holds_clause(await picked(library, "sue", file), DISPUTES, "en")
+        await eventually(lambda: sentences <= set(embedder.embedded))
+        assert holds_clause(await picked(library, "sue", file), DISPUTES, "en")
+
+
+async def test_a_failing_embedder_leaves_ranking_by_words_and_says_so():
     class Broken:
         async def embed(self, _texts):
             raise EmbeddingError
 
+    files = [long_file("en"), text_file("letter.txt", "Short enough to be shown whole.")]
     async with open_library(Settings(), Broken()) as library:
-        assert holds_clause(await picked(library, "kilograms", long_file("en")), PARCELS, "en")
-
-
-def test_stored_vectors_are_masked_bounded_and_short_lived(tmp_path):
-    folder = tmp_path / "vectors"
-    store = VectorStore(folder, "model", capacity=100)
-    vectors = np.ones((1, 32), np.float16)
-    store.put(["first"], vectors)
-    (file,) = folder.iterdir()
-    assert np.array_equal(store.get(["first"], 32), vectors)
-    assert vectors.tobytes()[:8] not in file.read_bytes()
-    assert VectorStore(folder, "another model").get(["first"], 32) is None
-    store.put(["second"], vectors)
-    (file,) = folder.iterdir()
-    os.utime(file, (0, 0))
-    store.prune()
-    assert not list(folder.iterdir())
+        evidence = await library.gather(Request(text="kilograms", files=files), None)
+    assert holds_clause(evidence.passages, PARCELS, "en")
+    assert evidence.caveats == (notice("source.words_only", name="agreement.txt"),)
 
 
 def test_sentences_survive_wrapped_lines_abbreviations_and_table_rows():
