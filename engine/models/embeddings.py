@@ -81,7 +81,6 @@ def load_encoder(
     # Otherwise torch's threads spin while they wait: on busy cores, six times the work.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     import torch
-    import torch
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging as transformers_logging
 
@@ -96,9 +95,6 @@ def load_encoder(
         model = SentenceTransformer(name)
     # Twice as fast where the processor has the instructions, and far slower where it has not.
     if model.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
-        model.to(torch.bfloat16)
-    # Over twice as fast where the processor has it, and a cosine moves by under 0.01.
-    if torch.cpu.get_capabilities().get("avx512_bf16"):
         model.to(torch.bfloat16)
     gc.freeze()  # or each full collection stops the event loop to walk torch's objects
     return Encode(model)
