@@ -24,7 +24,7 @@ from engine.models.standby import Standby
 from engine.notice import notice
 from engine.options import Options
 from engine.outcome import Absence, Usage
-from engine.progress import Progress, Report, telling_of
+from engine.progress import Progress, Report, telling_of, told_if_slow
 from engine.question import settle_question
 from engine.request import Language, Request, enforce_limits
 from engine.run import Member, Run
@@ -167,7 +167,8 @@ class Engine:
             vetting = Vetting(self.self_check, SCORING)
             vetting.start(bench.panel.scorers[:1])
             verdict = await self._weigh_claim(intake.text, run)
-        await _vet(verdict, vetting, bench)
+        with told_if_slow("vetting", run.report):
+            await _vet(verdict, vetting, bench)
         return verdict
 
     async def _weigh_claim(self, text: str, run: Run) -> ClaimVerdict:

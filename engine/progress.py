@@ -1,6 +1,8 @@
 """The stage that a running check is at."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from pydantic import BaseModel
@@ -8,12 +10,15 @@ from pydantic import BaseModel
 from engine.notice import Notice
 
 Stage = Literal["reading", "arguing", "scoring", "deepening", "solving", "advising", "revising"]
+Wait = Literal["comparing", "vetting"]  # work done beside the stages, which may outlast them
+
+NOTICEABLE = 2.0  # seconds
 
 
 class Progress(BaseModel, frozen=True):
     """`done` of `total` calls; while advising and revising, `done` of `total` agents agree."""
 
-    stage: Stage
+    stage: Stage | Wait
     done: int = 0
     total: int = 0
     round: int = 0
@@ -28,3 +33,13 @@ def telling_of(unread: tuple[Notice, ...], report: Report) -> Report:
     if unread:
         report(Progress(stage="reading", unread=unread))
     return lambda progress: report(progress.model_copy(update={"unread": unread}))
+
+
+@contextmanager
+def told_if_slow(wait: Wait, report: Report) -> Iterator[None]:
+    """Or the check would seem stuck at "9 of 9"."""
+    telling = asyncio.get_running_loop().call_later(NOTICEABLE, report, Progress(stage=wait))
+    try:
+        yield
+    finally:
+        telling.cancel()

@@ -18,7 +18,7 @@ from engine.models.cancel import cancel_all
 from engine.models.embeddings import EmbeddingError
 from engine.notice import Notice
 from engine.outcome import Absence
-from engine.progress import Progress, Stage
+from engine.progress import Progress, Stage, told_if_slow
 from engine.run import Run
 
 T = TypeVar("T")
@@ -165,7 +165,8 @@ class Hearing:
                 arguments.append(draft.scored(score))
         if not self.run.options.takes_shortcuts:
             return arguments
-        return merge(arguments, await comparing if comparing else None)
+        with told_if_slow("comparing", self.run.report):
+            return merge(arguments, await comparing if comparing else None)
 
     def _compare(self, points: Points) -> asyncio.Task[dict[Pair, bool]] | None:
         if not self.run.options.merges_paraphrases:

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from bot.doctor import examine
+from engine.check import Hooks
 from engine.options import Options
 from engine.request import Request
 from engine.selfcheck import STATEMENTS
@@ -79,6 +80,21 @@ async def test_concurrent_checks_share_one_run_that_none_waits_for_to_start(fake
         verdicts = await asyncio.gather(*(engine.check(REQUEST) for _ in range(3)))
     assert {verdict.outcome for verdict in verdicts} == {"true"}
     assert sum(map(is_control, fake.calls)) <= len(STATEMENTS)
+
+
+async def test_a_self_check_that_outlasts_the_check_is_named_as_the_wait(fake, monkeypatch):
+    monkeypatch.setattr("engine.progress.NOTICEABLE", 0)
+    told = asyncio.Event()
+
+    async def once_told(call):
+        if is_control(call):
+            await told.wait()
+
+    fake.script("*", once_told)
+    hooks = Hooks(report=lambda progress: progress.stage == "vetting" and told.set())
+    async with engine_on(fake) as engine:
+        verdict = await asyncio.wait_for(engine.check(REQUEST, hooks), 60)
+    assert verdict.outcome == "true"
 
 
 async def test_the_result_is_remembered_for_that_model_and_endpoint_only(fake):

@@ -14,7 +14,7 @@ from bot.cards.status import progress_line
 from engine.marge.verdict import ClaimOutcome, ClaimVerdict, Judgement
 from engine.models.base import Cause
 from engine.outcome import Absence
-from engine.progress import Progress, Stage
+from engine.progress import Progress, Stage, Wait
 from engine.truemad.verdict import CalculationOutcome
 from locales.translator import LANGUAGES, Translator
 from storage.history import Entry
@@ -106,8 +106,9 @@ def test_a_merged_argument_is_credited_to_each_author():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_stage_outcome_and_cause_has_words(language):
     t = Translator(language)
-    for stage in get_args(Stage):
+    for stage in (*get_args(Stage), *get_args(Wait)):
         assert "0" not in progress_line(Progress(stage=stage), t)
+    for stage in get_args(Stage):
         assert "7" in progress_line(Progress(stage=stage, done=7, total=9, round=2), t)
     outcomes = {*get_args(ClaimOutcome), *get_args(CalculationOutcome)}
     assert len({outcome_label(outcome, t) for outcome in outcomes}) == len(outcomes)
