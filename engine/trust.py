@@ -37,7 +37,9 @@ class Vetting:
 def distrust(verdict: Verdict, doubts: list[Notice]) -> None:
     """The arguments and the sheet stay, for a person to judge."""
     verdict.outcome = "unreliable"
-    verdict.notices = [*doubts, *(other for other in verdict.notices if other not in doubts)]
+    # A doubt already says why nothing was scored.
+    kept = (old for old in verdict.notices if not (doubts and old.key == "claim.nothing_scored"))
+    verdict.notices = [*doubts, *(old for old in kept if old not in doubts)]
     if isinstance(verdict, ClaimVerdict):
         for part in verdict.parts:
             distrust(part, [])

@@ -127,7 +127,7 @@ def _of_claim(verdict: ClaimVerdict, t: Translator) -> list[Part]:
         parts.append({Need.ALWAYS: _warning(t("card.forecast"))})
     if _rests_on_memory(verdict):
         parts.append({Need.ALWAYS: _warning(t(f"card.field.{verdict.field}"))})
-    if verdict.unscored:
+    if verdict.unscored and verdict.arguments:
         parts.append({Need.ALWAYS: _warning(t("card.unscored", count=len(verdict.unscored)))})
     return parts
 

@@ -19,6 +19,8 @@ def claim_body(verdict: ClaimVerdict, t: Translator) -> list[Part]:
         return [_one_of_several(part, room, t) for part in verdict.parts]
     if verdict.outcome == "not_checkable":
         return [{Need.ALWAYS: next_step(verdict, t, 200)}]
+    if verdict.unscored and not verdict.arguments:
+        return [_unweighed(verdict, t)]
     winner = tree.winning_side(verdict)
     stances: list[Stance] = ["against", "for"] if winner == "against" else ["for", "against"]
     parts = [_why_without_argument(verdict, t)]
@@ -66,6 +68,14 @@ def _argument(verdict: ClaimVerdict, argument: Argument, t: Translator, limit: i
         f" {clip(argument.text, limit)} ",
         italic(f"({credit})"),
     )
+
+
+def _unweighed(verdict: ClaimVerdict, t: Translator) -> Part:
+    heading = line(bold(t("card.section.unscored")))
+    return {
+        need: [heading, *(line(f"• {clip(text, _SHORT)}") for text in verdict.unscored[:shown])]
+        for need, shown in ((Need.FIRST, 2), (Need.SPARE, 3))
+    }
 
 
 def _why_without_argument(verdict: ClaimVerdict, t: Translator) -> Part:

@@ -212,3 +212,10 @@ def test_a_suggested_claim_is_quoted_and_not_asserted():
 @pytest.mark.parametrize(("outcome", "shown"), [("leans_true", True), ("not_checkable", False)])
 def test_a_revision_shows_a_balance_only_where_there_is_a_verdict(outcome, shown):
     assert ("Balance" in card(strike(claim(outcome=outcome), "2", "Ann"))) == shown
+
+
+def test_arguments_are_shown_even_where_none_could_be_scored():
+    update = {"outcome": "unreliable", "arguments": [], "assumptions": [], "flip": None}
+    text = card(claim().model_copy(update=update | {"unscored": ["Ice floats on water."]}))
+    assert "• Ice floats on water." in text
+    assert "left out" not in text
