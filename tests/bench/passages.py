@@ -30,7 +30,7 @@ async def timing(flags):
     embedder = SentenceEmbedder()
     yield row("Parts", "Loading the embedding model", await _timed(embedder.embed(["warm"])))
     for language, size in (("en", 100), ("ru", 100), ("en", 1000)):
-        pages = round(size * flags.scale)
+        pages = max(round(size * flags.scale), 10)  # room for every clause
         files = [_document(language, pages)]
         with tempfile.TemporaryDirectory() as folder:
             async with open_library(Settings(data_dir=folder), embedder) as library:
