@@ -17,6 +17,14 @@ from bot.cards.card import worded
 from locales.translator import Translator
 from storage.database import StorageError
 
+# The functions and errors in which DBOS complains that a job has gone, as each cancelled one does.
+_JOB_REMOVED = {
+    "_wrap",
+    "adopt_recorded_outcome",
+    "DBOSNonExistentWorkflowError",
+    "DBOSRecoveryError",
+}
+
 
 def _describe_error(_: object, __: str, entry: MutableMapping[str, Any]) -> Any:
     error = entry.pop("exc_info", None)
@@ -36,15 +44,15 @@ def _short(filename: str) -> str:
 
 class _Libraries(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # DBOS warns of each job that is cancelled, which is routine here.
-        if record.funcName != "_wrap":
-            structlog.get_logger().log(
-                min(record.levelno, logging.ERROR),
-                "library",
-                at=f"{_short(record.pathname)}:{record.lineno}",
-                library=record.name,
-                exc_info=record.exc_info[1] if record.exc_info else sys.exception(),
-            )
+        error = record.exc_info[1] if record.exc_info else sys.exception()
+        routine = {record.funcName, type(error).__name__} & _JOB_REMOVED
+        structlog.get_logger().log(
+            logging.DEBUG if routine else min(record.levelno, logging.ERROR),
+            "library",
+            at=f"{_short(record.pathname)}:{record.lineno}",
+            library=record.name,
+            exc_info=error,
+        )
 
 
 def configure_logs(level: str) -> None:

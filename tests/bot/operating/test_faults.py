@@ -5,6 +5,7 @@ import threading
 
 import pytest
 import structlog
+from dbos import error as dbos_error
 
 from bot.failure import for_chat
 from bot.ops.logs import configure_logs
@@ -58,3 +59,9 @@ def test_errors_are_logged_by_type_and_place_only(logs):
         assert "ValueError" in line
         assert "operating/test_faults.py" in line
         assert PRIVATE not in line
+
+
+def test_the_queues_complaint_about_a_cancelled_job_is_no_error(logs):
+    gone = dbos_error.DBOSNonExistentWorkflowError("target", "a job")
+    logging.getLogger("dbos").error("in a workflow", exc_info=gone)
+    assert '"level": "debug"' in logs()
