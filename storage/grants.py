@@ -31,10 +31,14 @@ def invite(db: Database) -> str:
     return code
 
 
-def redeem(db: Database, code: str, person: str) -> bool:
-    used = db.execute(
+def use_up(db: Database, code: str) -> bool:
+    cursor = db.execute(
         "DELETE FROM invites WHERE digest = ? AND expires_at > ?", [_digest(code), time.time()]
-    ).rowcount
-    if used:
+    )
+    return bool(cursor.rowcount)
+
+
+def redeem(db: Database, code: str, person: str) -> bool:
+    if valid := use_up(db, code):
         grant(db, person, "owner")
-    return bool(used)
+    return valid

@@ -51,6 +51,7 @@ class Access:
     async def redeem(self, code: str, place: Place, person: Person) -> bool:
         # An anonymous admin speaks as the group, and a group cannot own the bot.
         if person.standing == "outsider" or (person.id == place.chat and not place.private):
+            await self._store.write(grants.use_up, code)  # others may have read it there
             return False
         if redeemed := await self._store.write(grants.redeem, code, person.id):
             self._roles[person.id] = "owner"

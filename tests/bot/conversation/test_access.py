@@ -58,6 +58,13 @@ async def test_an_invitation_makes_one_owner_who_admits_and_shuts_out(team, stra
     await team.answer(team.command("history", person=stranger), "private")
 
 
+@telegram_only
+async def test_a_code_that_an_anonymous_admin_shows_to_a_group_makes_no_one_owner(team):
+    code, refusal = await invite(team), team.t("chat.bad_invite")
+    await team.answer(team.command("start", code, chat=GROUP, anonymous=True), refusal)
+    await team.answer(team.command("start", code, person=2), refusal)
+
+
 async def test_an_admitted_group_serves_its_members_only_there(team, stranger):
     await team.answer(team.command("start", await invite(team)))
     await team.answer(team.command("allow", chat=GROUP), "Access is open")
