@@ -35,7 +35,7 @@ class Index:
         vectors = self._estimated()
         whiten = Whitening(vectors)
         cosines = whiten(vectors) @ whiten(asked)
-        return standard(cosines) + _SKETCH_WEIGHT * self._sketch.closeness(pieces)
+        return standard(standard(cosines) + _SKETCH_WEIGHT * self._sketch.closeness(pieces))
 
     def _estimated(self) -> Vectors:
         """Ridge regression from sketches to embeddings, fitted on the sentences that have both."""

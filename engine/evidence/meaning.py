@@ -15,8 +15,8 @@ from engine.models.cancel import cancel_all
 from engine.models.embeddings import EmbeddingError, SentenceEmbedder
 
 # A hundred pages hold about 70,000 tokens.
-SAMPLE_TOKENS = 4000  # from all over the document, to estimate the rest by
-SHORTLIST_TOKENS = 7000  # the sentences that seem closest to the first claim
+SAMPLE_TOKENS = 3000  # from all over the document, to estimate the rest by
+SHORTLIST_TOKENS = 11_000  # the sentences that seem closest to the first claim
 SHORTLIST_SHARE = 0.04  # of a document so long that this is more
 LATER_TOKENS = 150_000  # embedded while nobody waits, for the claims that follow
 LATER_SECONDS = 15  # the first check has the processor until then, and a terminal has exited

@@ -19,11 +19,15 @@ def read_text(content: bytes) -> Document:
 
 def read_html(content: bytes) -> Document:
     import trafilatura
+    from trafilatura.settings import use_config
 
     page = decoded(content)
     if "<html" not in page.lower():
         page = f"<html><body>{page}</body></html>"  # trafilatura takes no fragments
-    text = trafilatura.extract(page, include_comments=False, favor_recall=True)
+    config = use_config()
+    # Below this it takes the page's bare text, with the menu and without the rows of its tables.
+    config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "30"
+    text = trafilatura.extract(page, include_comments=False, favor_recall=True, config=config)
     if not text:
         raise SourceError("source.blank_page")
     # The extensive search takes any year on the page for its date.

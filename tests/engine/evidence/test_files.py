@@ -46,6 +46,14 @@ async def test_every_kind_of_file_gives_a_quotable_passage(library):
         assert "secret" not in evidence.passages[0].text
 
 
+async def test_a_short_page_keeps_its_rows_and_loses_its_menu(library):
+    rows = "<tr><th>Category</th><th>Fee</th></tr><tr><td>Clothing</td><td>19%</td></tr>"
+    page = f"<nav><a href=/>Home</a></nav><main><p>Our fees.</p><table>{rows}</table></main>"
+    (passage,) = (await gather(library, text_file("fees.html", page))).passages
+    assert "Clothing | 19%" in passage.text
+    assert "Home" not in passage.text
+
+
 async def test_a_contract_is_read_with_its_tables_and_its_tracked_changes_accepted(library):
     document = docx_of("The fee is ")
     for tag, text in (("del", "<w:delText>5%</w:delText>"), ("ins", "<w:t>7%</w:t>")):
