@@ -162,3 +162,8 @@ def test_text_without_words_takes_the_default_language():
 )
 def test_multipliers_in_rarer_spellings(text, language, value):
     assert [number.value for number in find_numbers(text, language)] == [value]
+
+
+@pytest.mark.parametrize("text", ["1.500E+03", "1,500E+03", "1.5e3"])
+def test_three_digits_before_an_exponent_are_a_fraction(text):
+    assert [number.value for number in numbers(text)] == [1500]
