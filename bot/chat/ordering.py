@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from contextlib import nullcontext
 from weakref import WeakValueDictionary
 
 from bot.chat.attachments import fetched
@@ -16,6 +17,7 @@ from storage.database import Store
 from storage.jobs import Job
 
 _CHAT_SHARE = 4  # one chat may run a quarter of the checks that can run at once
+_WITH_FILES = 2  # orders in the making; each holds several copies of its files
 
 
 class Ordering:
@@ -26,6 +28,7 @@ class Ordering:
         self._share = max(1, seats // _CHAT_SHARE)
         self._open_by_chat: Counter[str] = Counter()
         self._seats: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._with_files = asyncio.Semaphore(_WITH_FILES)
 
     async def run(self, job: Job, ticket: Ticket, watch: Watch, resumed: bool) -> None:
         """Keeps its seat until `watch` has a result. An error becomes that result."""
@@ -37,10 +40,9 @@ class Ordering:
             async with seats:
                 watch.position = 0
                 if not (resumed and await self._dispatcher.queue.holds(job.id)):
-                    order = await self._order(job, ticket)
-                    # A chat's first check goes ahead of a busy chat's tenth.
-                    await self._dispatcher.submit(job.id, order, priority=ahead)
-                    del order  # it may hold megabytes of files
+                    async with self._with_files if ticket.question.attachments else nullcontext():
+                        # A chat's first check goes ahead of a busy chat's tenth.
+                        await self._submit(job, ticket, priority=ahead)
                 await asyncio.shield(watch.result)
         except Exception as error:
             if not watch.result.done():
@@ -48,11 +50,13 @@ class Ordering:
         finally:
             self._open_by_chat -= Counter([job.chat])
 
-    async def _order(self, job: Job, ticket: Ticket) -> str:
+    async def _submit(self, job: Job, ticket: Ticket, priority: int) -> None:
         request = await fetched(self._courier.messenger(ticket.place), ticket.question)
         order = Order(request=request, author=ticket.person.name, chat=job.chat)
         if job.revises:
             if not (record := await self._store.read(history.load, job.chat, job.revises)):
                 raise ArbiterError("chat.not_found")
             order.revises = record.verdict
-        return await asyncio.to_thread(order.model_dump_json)
+        written = await asyncio.to_thread(order.model_dump_json)
+        del request, order  # they may hold megabytes of files
+        await self._dispatcher.submit(job.id, written, priority)

@@ -140,3 +140,23 @@ async def test_a_stop_waits_for_the_id_of_a_message_that_is_on_its_way(team, mon
     release.set()
     await become_verdicts(team, progress)
     assert team.chat.shown == [progress]
+
+
+async def test_a_burst_of_files_is_fetched_a_few_at_a_time_and_delays_no_text(team, monkeypatch):
+    download, begun, go = SlackMessenger.download, [], asyncio.Event()
+
+    async def held(*arguments):
+        begun.append(arguments)
+        await go.wait()
+        return await download(*arguments)
+
+    monkeypatch.setattr(SlackMessenger, "download", held)
+    await team.restart()
+    for chat in range(1, 5):
+        await team.chat.say(team.claim, chat=chat, files=[("terms.txt", b"Returns are free.")])
+    await eventually(lambda: team.query("SELECT count(*) FROM jobs") == [(4,)])
+    await team.answer(team.command("calc", team.sum), button="right")
+    assert len(begun) == 2
+    go.set()
+    await team.settled()
+    assert team.query("SELECT count(*) FROM verdicts") == [(5,)]
