@@ -173,4 +173,6 @@ def _writer(event: Event) -> Person:
 
 
 def _refusal(person: Person) -> Notice:
+    if person.standing == "outsider":  # no owner can let them in
+        return notice("chat.outsider")
     return notice("chat.stranger", id=person.id.partition(":")[2])
