@@ -16,8 +16,8 @@ from unittest.mock import patch
 
 from storage import grants
 from storage.database import open_history
-from tests.bot.conversation.team import CLAIMS, GROUP, Team, eventually
-from tests.bot.conversation.test_card import HOODIE, OBJECTIONS
+from tests.bot.conversation.team import CLAIMS, GROUP, HOODIE, Team, eventually
+from tests.bot.conversation.test_replies import OBJECTIONS
 from tests.bot.operating.steps import begin
 from tests.fakes.models import FakeModels
 from tests.fakes.telegram import FakeTelegram
