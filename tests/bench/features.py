@@ -127,7 +127,7 @@ class Stage:
     async def search(self, size):
         def claim():
             pages = (
-                [sentence("argument", "en", self.chance) for _ in range(size)] for _ in range(5)
+                [sentence("argument", "en", self.chance) for _ in range(size)] for _ in range(3)
             )
             paths = (f"/{self.chance.random()}" for _ in count())
             self.site.results = [
@@ -172,7 +172,7 @@ FEATURES = (
     ("Export", Stage.export, 200, "verdicts"),
     ("History search", Stage.history, 200, "verdicts"),
 )
-SEARCH = (("Claim with web search", Stage.search, 30, "paragraphs on each of 5 pages"),)
+SEARCH = (("Claim with web search", Stage.search, 30, "paragraphs on each of 3 pages"),)
 
 
 @asynccontextmanager
