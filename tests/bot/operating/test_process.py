@@ -76,8 +76,8 @@ async def test_logs_tell_what_went_wrong_and_quote_nothing(team, process):
         async with process("serve", allow=telegram.person_id(1), **settings) as serve:
             for each in teams:
                 team.models.script("*", lambda _call: None)
-                each.chat.fail("send", 502)
                 await each.answer(each.command("verify", f"{private} is big"), button="right")
+                each.chat.fail("send", 502)
                 await each.answer(each.command("history", private), private)
                 await each.answer(each.command("start", private, person=9))
                 team.models.script("*", lambda _call: Fault.bad_key())
