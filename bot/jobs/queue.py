@@ -169,9 +169,12 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
     """With no `perform`, this process only hands jobs out."""
     file = settings.data_dir / QUEUE_FILE
     config = await asyncio.to_thread(_config, settings, file)
+    loop = asyncio.get_running_loop()
 
     @DBOS.workflow(name="check")
     async def workflow(order: str) -> str:
+        if asyncio.get_running_loop() is not loop:  # DBOS's own, which it uses while ours is paused
+            raise asyncio.CancelledError  # the job stays in the queue
         assert perform and DBOS.workflow_id
         return await perform(DBOS.workflow_id, order)
 
@@ -193,5 +196,5 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
         yield Queue(workflow, str(config["executor_id"]), perform is not None, file)
     finally:
         # DBOS has made its own pool the loop's, and is about to shut that down.
-        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
+        loop.set_default_executor(ThreadPoolExecutor())
         await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
