@@ -3,12 +3,14 @@
 import asyncio
 import sqlite3
 import stat
-from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from copy import copy
 from functools import partial
+from itertools import count
 from pathlib import Path
+from queue import PriorityQueue
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from filelock import FileLock
@@ -34,7 +36,24 @@ class Store:
         self.path = path
         self._db = db
         self._thread = thread
-        self._line: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._line: PriorityQueue[tuple[int, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
+        self._arrivals = count()
+        self._rank = 0
+
+    @property
+    def urgent(self) -> "Store":
+        """Ahead of all that waits: for what a restart must not do a second time."""
+        return self._ranked(-1)
+
+    @property
+    def unhurried(self) -> "Store":
+        """Behind the rest, so that a wave of verdicts holds up nobody's first reply."""
+        return self._ranked(1)
+
+    def _ranked(self, rank: int) -> "Store":
+        store = copy(self)
+        store._rank = rank
+        return store
 
     async def read(
         self, query: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
@@ -47,27 +66,21 @@ class Store:
         """All of the change is committed, or none of it."""
         return await self._run(partial(self._transact, change, *args, **kwargs))
 
-    async def write_first(
-        self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """Ahead of all that waits: it notes what a restart must not do a second time."""
-        return await self._run(partial(self._transact, change, *args, **kwargs), first=True)
-
     def _transact(self, change: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         with self._db.conn:
             # A deferred transaction fails at once if another process writes meanwhile.
             self._db.conn.execute("BEGIN IMMEDIATE")
             return change(self._db, *args, **kwargs)
 
-    async def _run(self, work: Callable[[], T], *, first: bool = False) -> T:
+    async def _run(self, work: Callable[[], T]) -> T:
         outcome: Future[T] = Future()
-        (self._line.appendleft if first else self._line.append)((work, outcome))
+        self._line.put((self._rank, next(self._arrivals), work, outcome))
         self._thread.submit(self._run_next)
         with explained(self.path):
             return await asyncio.wrap_future(outcome)
 
     def _run_next(self) -> None:
-        work, outcome = self._line.popleft()
+        _, _, work, outcome = self._line.get()
         if outcome.set_running_or_notify_cancel():
             try:
                 outcome.set_result(work())

@@ -129,7 +129,7 @@ class Checks:
         # What asked no model is given back; a cancelled check may have calls in flight.
         cancelled = result.failure == notice(answer.CANCELLED)
         counted = bool(result.usage.calls) or (cancelled and not was_queued)
-        settle = partial(self._store.write, answer.settle, job.id, ticket)
+        settle = partial(self._store.unhurried.write, answer.settle, job.id, ticket)
         try:
             return await persistently(partial(settle, result, counted))
         except Exception as error:  # a verdict that cannot be stored must not end in silence
@@ -142,7 +142,7 @@ class Checks:
         async def remember(message: str) -> None:
             self.replies.expect(job.chat, message, delivery)
             with suppress(StorageError):  # without it, a restart only sends a new message
-                await self._store.write_first(jobs.set_message, job.id, message)
+                await self._store.urgent.write(jobs.set_message, job.id, message)
 
         with suppress(UndeliverableError):
             return await show_progress(self._courier, job.id, ticket, watch, job.message, remember)

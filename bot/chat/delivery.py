@@ -32,7 +32,7 @@ log = structlog.get_logger()
 
 class Delivery:
     def __init__(self, store: Store, courier: Courier, tasks: Tasks) -> None:
-        self._store = store
+        self._store = store.unhurried
         self._courier = courier
         self._tasks = tasks
 
@@ -60,8 +60,8 @@ class Delivery:
         about = [delivered, ticket.place.thread] if job.verdict else []
         keep = bool(job.failure and card and card.buttons)
         # An edit can be made twice, and a new message cannot.
-        write = self._store.write if delivered == message else self._store.write_first
-        await persistently(partial(write, answer.close, job, about, keep, leftover))
+        store = self._store if delivered == message else self._store.urgent
+        await persistently(partial(store.write, answer.close, job, about, keep, leftover))
         if leftover:
             self._tasks.spawn(self._tidy(leftover))
 

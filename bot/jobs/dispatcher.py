@@ -13,7 +13,8 @@ from bot.jobs.queue import Entry, Queue
 from bot.tasks import Tasks
 from engine.notice import notice
 
-_RESULTS_EVERY = 0.04
+_RESULTS_EVERY = 0.02
+_LONGEST_PAUSE = 0.1
 _SURVEY_EVERY = 0.4
 _DEAD_AFTER = 36  # surveys: about 15 s, not counting any time when the queue itself is away
 
@@ -65,6 +66,8 @@ class Dispatcher:
         for job, output in ended.items():
             self._end(job, output)
         await self.queue.remove([job for job in ended if job not in self._watches])
+        # A look costs the same for one result as for ten, so the busier, the rarer.
+        await asyncio.sleep(min(_LONGEST_PAUSE, len(self._watches) * _RESULTS_EVERY / 4))
 
     async def sweep(self) -> list[Entry]:
         """Remove every job that nobody watches, and return those that wait or run."""

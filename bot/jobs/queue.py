@@ -6,6 +6,7 @@ which parallel model calls do not keep, so those are journalled by their place i
 
 import asyncio
 import sqlite3
+import time
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,7 @@ from storage.database import StorageError, configure, create_privately, explaine
 QUEUE_FILE = "queue.sqlite3"
 
 _NAME = "checks"
+_POLL_EVERY = 0.1
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 Perform = Callable[[str, str], Awaitable[str]]  # a job and its order; gives the result
@@ -49,14 +51,17 @@ class Queue:
         self._takes_jobs = takes_jobs
         # SQLite makes rival writers sleep, so a burst goes in faster one by one.
         self._submitting = asyncio.Lock()
+        self._submitted_at = 0.0
 
     async def submit(self, job: str, order: str, priority: int) -> None:
         """A job that is already there is left as it is. Priority 1 goes first."""
         async with self._submitting:
             with _explained(self._file), SetWorkflowID(job), SetEnqueueOptions(priority=priority):
                 await DBOS.enqueue_workflow_async(_NAME, self._workflow, order)
-        if self._takes_jobs:
+        # In a burst the queue's own polling takes several jobs at a time, for the cost of one.
+        if self._takes_jobs and time.monotonic() - self._submitted_at > _POLL_EVERY:
             DBOS.wake_queue(_NAME)
+        self._submitted_at = time.monotonic()
 
     async def holds(self, job: str) -> bool:
         return bool(await _list(workflow_ids=[job]))
@@ -184,7 +189,9 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
             DBOS.listen_queues([_NAME] if perform else [])
             DBOS.launch()  # from the loop's own thread, so that jobs run on this loop
             await DBOS.register_queue_async(
-                _NAME, worker_concurrency=settings.concurrent_checks, polling_interval_sec=0.1
+                _NAME,
+                worker_concurrency=settings.concurrent_checks,
+                polling_interval_sec=_POLL_EVERY,
             )
         except (dbos_error.DBOSException, SQLAlchemyError) as error:
             # Their text may hold the URL, password and all.

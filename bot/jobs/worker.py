@@ -91,7 +91,8 @@ class _Worker:
         if self._jobs:
             statuses = {job: running.status for job, running in self._jobs.items()}
             board = Board(worker=queue.worker, beat=next(self._beats), jobs=statuses)
-            await queue.publish(next(reversed(self._jobs)), board)
+            # On the oldest job, every time: an old board left on each job would be read for ever.
+            await queue.publish(next(iter(self._jobs)), board)
 
     async def _put_back_stranded(self, queue: Queue, taken: set[str]) -> None:
         """DBOS drops a job whose start or result it failed to write, as on a full disk."""

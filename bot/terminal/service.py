@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -10,6 +11,8 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from bot.terminal.screen import Screen
 
 _GRACE = 8.0  # of the ten seconds that Docker allows; open checks go on at the next start
+# After each SQLite call, its thread waits this long for a busy event loop to give up the GIL.
+_SWITCH_INTERVAL = 0.0005
 
 
 def run_service(screen: Screen, *, is_worker: bool) -> None:
@@ -24,6 +27,7 @@ def run_service(screen: Screen, *, is_worker: bool) -> None:
 
         settings = load_settings()
         configure_logs(settings.log_level)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         running = (working if is_worker else serving)(settings, screen.announce)
         asyncio.run(until_stopped(_stopping_in_time(running)))
     finally:

@@ -75,7 +75,7 @@ async def test_an_urgent_write_goes_ahead_of_those_that_wait(store):
     busy, done = threading.Event(), []
     calls = [store.read(lambda _db: busy.wait())]
     calls += [store.write(lambda _db, n=n: done.append(n)) for n in range(3)]
-    calls += [store.write_first(lambda _db: done.append("urgent"))]
+    calls += [store.urgent.write(lambda _db: done.append("urgent"))]
     all_done = asyncio.gather(*calls)
     await asyncio.sleep(0)
     busy.set()
