@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from bot.settings.app import Settings
 from bot.wiring import open_engine
+from engine.cancel import cancel_all
 from engine.check import Engine
 from engine.models.base import USELESS_REPLY, Call, Memory, Message, ModelError
-from engine.models.cancel import cancel_all
 from engine.models.panel import Seat
 from engine.notice import ArbiterError, Notice, notice
 from engine.request import File

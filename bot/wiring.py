@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from bot.settings.app import Settings
 from bot.sources import open_library
+from engine.cancel import cancel_all
 from engine.check import Engine
 from engine.models.base import Memory
-from engine.models.cancel import cancel_all
 from engine.models.client import DEADLINE, Client
 from engine.models.embeddings import SentenceEmbedder, embeddings_installed, load_encoder
 from engine.models.endpoint import OPENAI_URL, Endpoint

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from engine.cancel import cancel_all
 from engine.evidence.library import Library
 from engine.evidence.links import links_in
 from engine.evidence.types import Evidence
@@ -16,7 +17,6 @@ from engine.marge.check import check_claim
 from engine.marge.contest import contest
 from engine.marge.verdict import ClaimVerdict
 from engine.models.base import USELESS_REPLY, Memory, Model, ModelError
-from engine.models.cancel import cancel_all
 from engine.models.embeddings import SentenceEmbedder
 from engine.models.meter import Meter
 from engine.models.panel import Panel, Seat
@@ -30,9 +30,10 @@ from engine.request import Language, Request, enforce_limits
 from engine.run import Member, Run
 from engine.selfcheck import SCORING, SOLVING, SelfCheck
 from engine.truemad.check import check_calculation
+from engine.truemad.named_changes import by_name
 from engine.truemad.sort import sort_out
 from engine.truemad.verdict import CalculationVerdict
-from engine.truemad.whatif import by_name, change_inputs, what_if
+from engine.truemad.whatif import change_inputs, what_if
 from engine.trust import Vetting, distrust
 from engine.verdict import Verdict
 

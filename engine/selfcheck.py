@@ -8,9 +8,9 @@ from datetime import date
 from decimal import Decimal
 from functools import partial
 
+from engine.cancel import cancel_all
 from engine.marge.score import rate_statement
 from engine.models.base import USELESS_REPLY, Cause, Memory, Model, ModelError
-from engine.models.cancel import cancel_all
 from engine.models.meter import Meter
 from engine.models.panel import Seat
 from engine.notice import Notice, notice

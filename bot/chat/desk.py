@@ -13,8 +13,8 @@ from bot.cards.card import Card, line, worded
 from bot.chat import routes
 from bot.chat.commands.history import home_page
 from bot.chat.events import Event, Message, Person, Place, Press
+from bot.chat.joiner import Joiner, joined
 from bot.chat.messenger import UndeliverableError
-from bot.chat.parts import Joiner, joined
 from bot.chat.turn import Services, Turn
 from bot.failure import for_chat
 from bot.ops import metrics

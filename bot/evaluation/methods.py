@@ -9,8 +9,9 @@ from pydantic import BaseModel
 
 from bot.evaluation.examples import Example
 from engine.check import Engine, Hooks
-from engine.marge.score import attempt, rate_statement
+from engine.marge.score import rate_statement
 from engine.marge.verdict import ClaimVerdict
+from engine.models.ask import attempt
 from engine.models.base import USELESS_REPLY, Model, ModelError
 from engine.notice import ArbiterError, Notice
 from engine.options import Options

@@ -10,9 +10,9 @@ from importlib.metadata import version
 from bot.evaluation.examples import Example, Kind
 from bot.evaluation.methods import Attempt, Method, try_example
 from bot.settings.app import Settings
+from engine.cancel import cancel_all
 from engine.check import Engine
 from engine.models.base import USELESS_REPLY, Memory, ModelError
-from engine.models.cancel import cancel_all
 from engine.models.panel import Panel
 from engine.notice import Notice
 from engine.options import Options

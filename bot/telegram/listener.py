@@ -42,7 +42,7 @@ class _GetRawUpdates(methods.TelegramMethod[list[dict[str, Any]]]):
     allowed_updates: list[str] = _KINDS
 
 
-async def persistently(step: str, attempt: Callable[[], Awaitable[Result]]) -> Result:
+async def retrying(step: str, attempt: Callable[[], Awaitable[Result]]) -> Result:
     backoff = Backoff(BACKOFF)
     while True:
         try:
@@ -89,7 +89,7 @@ class Poller:
     async def listen(self, me: User) -> None:
         backoff = Backoff(BACKOFF)
         while True:
-            updates = await persistently("poll", self._fetch)
+            updates = await retrying("poll", self._fetch)
             await self._take(updates, me)
             if self._confirm(updates):
                 backoff.reset()

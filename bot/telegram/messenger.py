@@ -18,7 +18,7 @@ from bot.settings.app import Settings
 from bot.telegram import outbound
 from bot.telegram.client import Client, TokenRefusedError
 from bot.telegram.ids import NAME, telegram_id
-from bot.telegram.listener import Poller, Webhook, persistently
+from bot.telegram.listener import Poller, Webhook, retrying
 from engine.notice import ArbiterError, Notice, notice
 from engine.request import File
 from locales.translator import LANGUAGES
@@ -124,11 +124,11 @@ class TelegramMessenger:
         return me
 
     async def _listen(self, listener: Poller | Webhook, me: User | None) -> None:
-        await listener.listen(me or await persistently("connect", partial(self._connect, listener)))
+        await listener.listen(me or await retrying("connect", partial(self._connect, listener)))
 
     async def _set_menu(self) -> None:
         for language in LANGUAGES:
-            await persistently("menu", partial(self._client.call, outbound.menu(language)))
+            await retrying("menu", partial(self._client.call, outbound.menu(language)))
 
 
 def _explained(error: RetryLaterError | UndeliverableError) -> ArbiterError:

@@ -51,7 +51,7 @@ async def _list(screen: Screen, wanted: Query, limit: int, as_json: bool) -> Non
 
 
 async def _export(screen: Screen, as_csv: bool) -> None:
-    from bot.cards.table import history_csv  # a listing does without the cards
+    from bot.cards.history_csv import history_csv  # a listing does without the cards
 
     header = history_csv([], screen.t) if as_csv else b""
     async with open_history(load_settings().data_dir) as store:

@@ -18,8 +18,9 @@ from engine.marge.objection import Add, Objection, Reweigh, Strike, read_plain
 from engine.marge.verdict import ClaimVerdict, Stance
 from engine.notice import ArbiterError
 from engine.request import Request, enforce_limits
+from engine.truemad.named_changes import by_name
 from engine.truemad.verdict import CalculationVerdict
-from engine.truemad.whatif import by_name, change_inputs
+from engine.truemad.whatif import change_inputs
 from engine.verdict import Verdict
 
 if TYPE_CHECKING:

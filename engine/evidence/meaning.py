@@ -9,9 +9,9 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.cancel import cancel_all
 from engine.evidence.index import Index
 from engine.evidence.recent import Recent
-from engine.models.cancel import cancel_all
 from engine.models.embeddings import EmbeddingError, SentenceEmbedder
 
 # A hundred pages hold about 70,000 tokens.

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.intake import cues
-from engine.intake.layout import Item, listings
-from engine.intake.lists import role_of
+from engine.intake.listing_role import role_of
+from engine.intake.listings import Item, listings
 from engine.intake.sums import Token, equations
 from engine.intake.types import Number
 

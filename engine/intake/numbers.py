@@ -6,12 +6,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from engine.intake.clean import clean, kept_offsets
-from engine.intake.labels import without_labels
+from engine.intake.digits import DIGITS, EXACT, plain, read_digits, read_fraction
 from engine.intake.measures import measure_at
-from engine.intake.spelling import DIGITS, EXACT, plain, read_digits, read_fraction
+from engine.intake.not_quantities import without_labels
+from engine.intake.spelt import spelt_numbers
 from engine.intake.types import Number
 from engine.intake.units import CURRENCY_BEFORE, CURRENCY_SIGNS, read_tail, unit_named
-from engine.intake.words import spelt_numbers
 from engine.request import Language
 
 MINUS_SIGNS = "-−–—"

@@ -7,10 +7,10 @@ from itertools import count
 
 from engine.intake.answers import Found, find_answers
 from engine.intake.clean import clean
-from engine.intake.final import final_number
+from engine.intake.final_number import final_number
 from engine.intake.kind import kind_of, may_hide_answers, opinions
 from engine.intake.language import detect_language
-from engine.intake.layout import LETTERS, Item, split_label
+from engine.intake.listings import LETTERS, Item, split_label
 from engine.intake.numbers import find_numbers
 from engine.intake.slips import find_slips
 from engine.intake.sums import equations, tokenize

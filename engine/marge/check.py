@@ -7,10 +7,10 @@ from itertools import count
 
 from engine.marge.decide import overall
 from engine.marge.labels import NEUTRAL
-from engine.marge.score import attempt
 from engine.marge.sorting import numbered_claims
 from engine.marge.trial import try_claim
 from engine.marge.verdict import ClaimVerdict
+from engine.models.ask import attempt
 from engine.models.base import ModelError
 from engine.notice import notice
 from engine.outcome import Absence

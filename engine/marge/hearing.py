@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, TypeVar
 
+from engine.cancel import cancel_all
 from engine.marge.mesh import merge
 from engine.marge.nominate import MAX_PAIRS, Camp, Pair, Remembering, nominate
 from engine.marge.opinion import Opinion, Point, Reader
-from engine.marge.score import Scorer, attempt
+from engine.marge.score import Scorer
 from engine.marge.seats import Seat, take_seats
 from engine.marge.verdict import Argument
+from engine.models.ask import attempt
 from engine.models.base import ModelError
-from engine.models.cancel import cancel_all
 from engine.models.embeddings import EmbeddingError
 from engine.notice import Notice
 from engine.outcome import Absence

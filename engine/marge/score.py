@@ -1,7 +1,7 @@
 """The scorer's calls: one statement, one argument or one pair at a time."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from hashlib import sha256
 from typing import Any, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from engine.marge import tasks
 from engine.marge.labels import read_choice, read_estimate, read_score
 from engine.marge.opinion import Point
-from engine.models.ask import ask
+from engine.models.ask import ask, attempt
 from engine.models.base import Call, Model, ModelError
 from engine.run import Run
 
@@ -32,14 +32,6 @@ def scoring_call(run: Run, place: str, parent: str, point: Point) -> Call:
     source = ", ".join(filter(None, (point.source.title, point.source.url, point.source.date)))
     call = tasks.SCORE.call(place, {**data, "source": source, "quote": point.source.quote})
     return tasks.extended(call, tasks.QUOTED)
-
-
-async def attempt(call: Awaitable[T]) -> T | ModelError:
-    """A failed call as a value: one model's failure does not end a check."""
-    try:
-        return await call
-    except ModelError as error:
-        return error
 
 
 class Scorer:

@@ -1,7 +1,7 @@
 """Put one task to a model, with people's text as quoted data, and read the reply."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
@@ -65,3 +65,11 @@ async def ask(
         return read((await model.complete(again, on_line)).text)
     except UnreadableError:
         raise ModelError(model.name, "unreadable") from None
+
+
+async def attempt(call: Awaitable[T]) -> T | ModelError:
+    """A failed call as a value: one model's failure does not end a check."""
+    try:
+        return await call
+    except ModelError as error:
+        return error

@@ -5,8 +5,8 @@ import time
 from collections import deque
 from dataclasses import dataclass, replace
 
+from engine.cancel import cancel_all
 from engine.models.base import Call, Model, OnLine, Pulse, Reply
-from engine.models.cancel import cancel_all
 
 _FIRST_PATIENCE = 3.0
 _LEAST_PATIENCE = 2.0

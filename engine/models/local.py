@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
-from engine.models.cancel import cancel_all
+from engine.cancel import cancel_all
 from engine.models.client import Client
 from engine.models.endpoint import Endpoint
 from engine.models.local_choice import described

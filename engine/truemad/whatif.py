@@ -16,13 +16,11 @@ from engine.run import Run
 from engine.truemad.answers import judged
 from engine.truemad.draft import read_draft
 from engine.truemad.givens import list_numbers, name_numbers
-from engine.truemad.naming import by_name, fits, mentions_input
+from engine.truemad.named_changes import by_name, fits, mentions_input
 from engine.truemad.pricing import ranked
 from engine.truemad.prose import CONSTANTS, Prose
 from engine.truemad.sheet import compute, figures_of, result_of
 from engine.truemad.verdict import CalculationVerdict, Input, Position, PricedAssumption, Sheet
-
-__all__ = ["by_name", "change_inputs", "what_if"]
 
 Edits = list[tuple[Input, Decimal]]  # each input as it was, and its new value
 

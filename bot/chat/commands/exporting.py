@@ -3,8 +3,8 @@
 import asyncio
 from typing import Literal
 
+from bot.cards.history_csv import history_csv
 from bot.cards.report import report
-from bot.cards.table import history_csv
 from bot.chat.events import Message
 from bot.chat.turn import Turn
 from engine.notice import ArbiterError

@@ -15,7 +15,7 @@ from engine.intake.numbers import find_numbers
 from engine.marge.contest import MAX_ARGUMENT
 from engine.marge.objection import read_plain
 from engine.request import Request, enforce_limits
-from engine.truemad.naming import by_name
+from engine.truemad.named_changes import by_name
 from engine.verdict import Verdict
 from storage import chats, history
 

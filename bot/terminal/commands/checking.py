@@ -32,7 +32,7 @@ def verify(
     as_calculation = context.info_name == "calc"
     request = read_request(screen, words or [], answer or [], source or [], as_calculation)
     if dry_run:
-        from bot.terminal.reading import show_reading
+        from bot.terminal.dry_run import show_reading
 
         show_reading(screen, request, as_json)
     else:

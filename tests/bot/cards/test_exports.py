@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from bot.cards.canvas import BODY, MARGIN, Canvas
+from bot.cards.history_csv import history_csv
 from bot.cards.picture import picture
 from bot.cards.report import report
-from bot.cards.table import history_csv
 from locales.translator import Translator
 from tests.bot.cards.overloaded import overloaded
 from tests.bot.cards.samples import samples
@@ -104,6 +104,6 @@ def test_text_never_becomes_a_formula(text, t, delimiter):
 
 
 def test_cards_load_neither_pillow_nor_jinja():
-    code = "import sys, bot.cards.summary, bot.cards.details, bot.cards.table; print(*sys.modules)"
+    code = "import sys, bot.cards.summary, bot.cards.details, bot.cards.history_csv; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"PIL", "jinja2"} & set(loaded)

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.chat.events import Message, Person, Place
-from bot.chat.parts import joined
+from bot.chat.joiner import joined
 from bot.chat.small_talk import is_small_talk
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from engine.models.base import ModelError
 from engine.notice import ArbiterError
-from engine.truemad.whatif import by_name, change_inputs, what_if
+from engine.truemad.named_changes import by_name
+from engine.truemad.whatif import change_inputs, what_if
 from tests.engine.truemad.cases import CASES
 from tests.engine.truemad.panel import GROSS, NET, SHOP
 

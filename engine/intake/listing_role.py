@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from engine.intake import cues
-from engine.intake.layout import Listing
+from engine.intake.listings import Listing
 from engine.intake.types import Number
 from engine.request import MAX_ANSWERS
 

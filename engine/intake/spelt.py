@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from engine.intake.digits import plain
 from engine.intake.measures import measure_at
-from engine.intake.spelling import plain
 from engine.intake.types import Number
 from engine.intake.units import read_tail
 
