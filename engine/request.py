@@ -8,6 +8,7 @@ from engine.notice import ArbiterError
 from engine.options import Options
 
 Language = Literal["en", "ru"]
+LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ru": "Russian"}  # as models are told
 
 MAX_TEXT = 12_000
 MAX_ANSWERS = 10

@@ -7,6 +7,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from engine.text import caseless
+
 _STRESS_MARK = "\u0301"
 _CYRILLIC = re.compile("[а-я]")
 # The vowel of "скидок" and "продавец" is gone from "скидка" and "продавцы".
@@ -15,8 +17,7 @@ _LONGEST = 40
 
 
 def fold(text: str) -> str:
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return folded.replace("ё", "е").replace(_STRESS_MARK, "")
+    return caseless(unicodedata.normalize("NFKC", text)).replace(_STRESS_MARK, "")
 
 
 @lru_cache(maxsize=20_000)

@@ -1,6 +1,6 @@
 """A verdict of either kind, and its JSON form."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
@@ -8,6 +8,7 @@ from engine.marge.verdict import ClaimVerdict
 from engine.truemad.verdict import CalculationVerdict
 
 Verdict = ClaimVerdict | CalculationVerdict
+Kind = Literal["claim", "calculation"]
 
 _ADAPTER: TypeAdapter[Verdict] = TypeAdapter(Annotated[Verdict, Field(discriminator="kind")])
 

@@ -46,6 +46,10 @@ class Translator:
 
         return format_decimal(value, pattern, locale=self.language)
 
+    @property
+    def decimal_mark(self) -> str:
+        return self.number(0.5)[1]
+
     def date(self, day: date) -> str:
         from babel.dates import format_date
 

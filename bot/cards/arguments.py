@@ -26,10 +26,6 @@ def tags(ids: Iterable[str], t: Translator) -> str:
     return some(map(tag, ids), 24, t)
 
 
-def statement(verdict: ClaimVerdict) -> str:
-    return verdict.claim or verdict.text
-
-
 def under(verdict: ClaimVerdict, parent: str | None) -> list[Argument]:
     return [argument for argument in verdict.arguments if argument.parent == parent]
 

@@ -39,7 +39,7 @@ def claim_footnotes(verdict: ClaimVerdict, t: Translator) -> list[str]:
     elif verdict.outcome == "disputed" and len(verdict.models) > 1 and not verdict.parts:
         taken = list(panel_sides(verdict).values())
         notes.append(t("card.models_split", pro=taken.count(1), con=taken.count(-1)))
-    everything = [each for claim in verdict.parts or [verdict] for each in claim.arguments]
+    everything = [each for claim in verdict.claims for each in claim.arguments]
     if everything and not any(argument.source for argument in everything):
         was_read = any(note.problem is None for note in verdict.sources)
         notes.append(t("card.none_quoted" if was_read else "card.all_from_memory"))
@@ -146,7 +146,7 @@ def _one_of_several(part: ClaimVerdict, room: int, t: Translator) -> Part:
     def title(limit: int) -> Line:
         return line(
             bold(f"{outcome_label(part.outcome, t)}:"),
-            f" {clip(tree.statement(part), limit)}",
+            f" {clip(part.statement, limit)}",
             *(line(" ", italic(f"({', '.join(marks)})")) if marks else ()),
         )
 

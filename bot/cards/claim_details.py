@@ -21,7 +21,7 @@ def claim_details(verdict: ClaimVerdict, t: Translator) -> list[Line]:
         lines += paragraph([_part_title(part, t), *fullest(caveats(part, t))]) + _tree(part, t)
     if not verdict.parts:
         lines += _tree(verdict, t)
-    if any(claim.arguments for claim in verdict.parts or [verdict]):
+    if any(claim.arguments for claim in verdict.claims):
         lines += paragraph([line(italic(t("card.weights_explained")))])
     return lines
 
@@ -56,7 +56,7 @@ def _speakers(
 
 
 def _part_title(part: ClaimVerdict, t: Translator) -> Line:
-    return line(bold(f"{outcome_label(part.outcome, t)}: {clip(tree.statement(part), 300)}"))
+    return line(bold(f"{outcome_label(part.outcome, t)}: {clip(part.statement, 300)}"))
 
 
 def _tree(verdict: ClaimVerdict, t: Translator) -> list[Line]:

@@ -17,7 +17,7 @@ def worked(step: Step, sheet: Sheet, t: Translator, *, labelled: bool = False) -
     known: dict[str, Input | Step] = {each.name: each for each in sheet.inputs}
     known |= {each.name: each for each in sheet.steps[: sheet.steps.index(step)]}
     # A comma between a function's arguments would read as a decimal one.
-    signs = _OPERATORS | {",": "; " if "," in t.number(0.5) else ", "}
+    signs = _OPERATORS | {",": "; " if t.decimal_mark == "," else ", "}
     tokens = ["(", *_TOKEN.findall(step.formula)]
     text, place = "", 1
     while place < len(tokens):

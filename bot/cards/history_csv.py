@@ -31,7 +31,7 @@ _FORMULA_START = re.compile(r'(^|[;,])(?="*[=+\-@＝＋－＠])')
 
 def history_csv(verdicts: Iterable[Verdict], t: Translator) -> bytes:
     """Where the comma is the decimal mark, Excel expects semicolons between cells."""
-    mark = t.number(0.5)[1]
+    mark = t.decimal_mark
     output = StringIO()
     writer = csv.writer(output, delimiter=";" if mark == "," else ",")
     writer.writerow(t(f"report.column.{column}") for column in _COLUMNS)

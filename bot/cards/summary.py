@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.cards.arguments import statement
 from bot.cards.calculation_card import calculation_body, calculation_footnotes
 from bot.cards.card import Line, bold, line
 from bot.cards.caveats import caveats, notices
@@ -37,10 +36,10 @@ def summary(verdict: Verdict, t: Translator) -> Sequence[Line]:
 
 
 def _claim(verdict: ClaimVerdict, t: Translator) -> Part:
-    if verdict.parts or not statement(verdict).strip():
+    if verdict.parts or not verdict.statement.strip():
         return {}
     return {
-        need: [line(italic(t("card.quoted", text=clip(statement(verdict), limit))))]
+        need: [line(italic(t("card.quoted", text=clip(verdict.statement, limit))))]
         for need, limit in ((Need.FIRST, 80), (Need.THIRD, 200))
     }
 

@@ -29,10 +29,10 @@ _INDENT, _PAD, _GAP, _BAR = 52, 20, 16, 150
 
 
 def draw_tree(canvas: Canvas, verdict: ClaimVerdict, t: Translator) -> None:
-    claims = (verdict.parts or [verdict])[:_MOST]
+    claims = verdict.claims[:_MOST]
     drawn = 0
     for claim in claims:
-        text = tree.statement(claim)
+        text = claim.statement
         if verdict.parts:
             marks = ", ".join([outcome_name(claim.outcome, t), *claim_marks(claim, t)])
             text = f"{marks}: {text}"
@@ -43,7 +43,7 @@ def draw_tree(canvas: Canvas, verdict: ClaimVerdict, t: Translator) -> None:
         _branches(canvas, claim, shown, None, MARGIN, t)
         drawn += len(shown)
         canvas.y += _GAP
-    total = sum(len(claim.arguments) for claim in verdict.parts or [verdict])
+    total = sum(len(claim.arguments) for claim in verdict.claims)
     if total > drawn:
         canvas.write(t("picture.more_arguments", count=total - drawn), SMALL, colour=MUTED)
     if drawn:

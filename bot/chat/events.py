@@ -1,6 +1,6 @@
 """What happens in a chat, in terms that belong to no messenger."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
@@ -9,6 +9,7 @@ from engine.request import Language
 Command = Literal[
     "verify", "calc", "history", "settings", "usage", "help", "export", "start", "allow", "deny"
 ]
+COMMANDS: dict[str, Command] = {name: name for name in get_args(Command)}
 
 
 class Place(BaseModel, frozen=True):

@@ -11,6 +11,7 @@ from itertools import islice
 from bot.evaluation.labels import is_label
 from bot.evaluation.lines import json_lines
 from engine.notice import ArbiterError
+from engine.text import caseless
 
 CLAIM_NAMES = ("claim", "statement", "утверждение", "высказывание", "тезис")
 PROBLEM_NAMES = ("problem", "задача", "условие", "расчет")
@@ -41,7 +42,7 @@ def rows_of(text: str) -> Iterator[Row]:
 
 def _named(names: Sequence[str], known: Sequence[str]) -> dict[int, str]:
     """The columns with a known name, best first; a whole name is better than a word of one."""
-    words = [re.findall(r"[^\W_]+", name.casefold().replace("ё", "е")) for name in names]
+    words = [re.findall(r"[^\W_]+", caseless(name)) for name in names]
     whole = [(at, word) for word in known for at, own in enumerate(words) if own == [word]]
     part = [(at, word) for word in known for at, own in enumerate(words) if word in own]
     return {at: word for at, word in (*whole, *part) if len(words[at]) < 4}

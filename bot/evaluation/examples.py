@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
 
 from bot.evaluation.columns import CLAIM_NAMES, PROBLEM_NAMES, Row, rows_of
 from bot.evaluation.labels import exactly, readings_of, truth_of
@@ -13,9 +12,8 @@ from engine.intake.reader import read
 from engine.intake.types import Number
 from engine.notice import ArbiterError
 from engine.request import MAX_TEXT, Language, Request, enforce_limits
+from engine.verdict import Kind
 from locales.translator import Translator
-
-Kind = Literal["claim", "calculation"]
 
 _HOW_MUCH = re.compile(r"\b(?:how (?:many|much)|what|сколько|чему|как(?:ой|ая|ов))", re.IGNORECASE)
 

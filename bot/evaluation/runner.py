@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import version
 
-from bot.evaluation.examples import Example, Kind
+from bot.evaluation.examples import Example
 from bot.evaluation.methods import Attempt, Method, try_example
 from bot.settings.app import Settings
 from engine.cancel import cancel_all
@@ -17,6 +17,7 @@ from engine.models.panel import Panel
 from engine.notice import Notice
 from engine.options import Options
 from engine.selfcheck import SCORING, SOLVING, Result
+from engine.verdict import Kind
 from storage import migrations
 from storage.database import open_store
 from storage.journal import Notes

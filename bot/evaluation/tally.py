@@ -7,8 +7,8 @@ from math import sqrt
 from statistics import NormalDist
 from typing import get_args
 
-from bot.evaluation.examples import Kind
 from bot.evaluation.methods import Attempt, Method
+from engine.verdict import Kind
 
 _Z = NormalDist().inv_cdf(0.975)
 

@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape
 
 from bot.cards.card import Button, Card, Line, Span, plain_text
 from bot.slack.api import Json
+from engine.text import shortened
 
 _MAX_BLOCKS = 50
 _MAX_ROW = 25
@@ -43,7 +44,7 @@ def actions(row: Sequence[Button], name: str = "press") -> Json:
     buttons = [
         {
             "type": "button",
-            "text": label(_clipped(button.label, _MAX_LABEL)),
+            "text": label(shortened(button.label, _MAX_LABEL)),
             "action_id": f"{name}:{index}",
             "value": button.action,
         }
@@ -80,7 +81,3 @@ def _fallback(text: str) -> str:
         return whole.decode()
     start = whole[:_MAX_FALLBACK_BYTES].decode(errors="ignore")
     return re.sub(r"&\w{0,3}$", "", start) + "…"
-
-
-def _clipped(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"

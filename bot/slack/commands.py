@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import get_args
 
-from bot.chat.events import Command
+from bot.chat.events import COMMANDS, Command
 from engine.notice import ArbiterError
 
-_WORDS: dict[str, Command] = {word: word for word in get_args(Command)}
 _OWN_NAME: tuple[Command, ...] = ("verify", "calc", "history")
 _VALID_NAME = re.compile(r"/[\w-]{1,31}")
 _BUILT_IN = re.compile(
@@ -48,7 +46,7 @@ class Commands:
         word, rest = first[2].lower(), text[first.end() :]
         if first[1] and f"/{word}" in (self.main, *self._by_name):
             return self.slash(f"/{word}", rest)
-        command = _WORDS.get(word)
+        command = COMMANDS.get(word)
         # "Export duties rose in May" is a claim; "export csv" is not.
         meant = expected or first[1] or command in ("verify", "calc") or len(rest.split()) < 2
         return (command, rest) if command and meant else (None, text)

@@ -17,6 +17,7 @@ from bot.slack.manifest import PATH, SCOPES
 from bot.slack.outbound import Outbound
 from bot.slack.transport import Socket, http_handler
 from bot.slack.workspace import Identity, Workspace, untagged
+from engine.cancel import cancel_all
 from engine.notice import ArbiterError, Notice, notice
 
 _GREETING_SECONDS = 10
@@ -54,8 +55,7 @@ class SlackMessenger(Outbound):
 
     async def stop(self) -> None:
         if self._connecting:
-            self._connecting.cancel()
-            await asyncio.wait([self._connecting])
+            await cancel_all([self._connecting])
         if self._socket:
             await self._socket.close()  # type: ignore[no-untyped-call]
         await self._api.close()

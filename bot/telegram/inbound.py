@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 from aiogram import types
 
-from bot.chat.events import Attachment, Command, Event, Message, Person, Place, Press
+from bot.chat.events import COMMANDS, Attachment, Event, Message, Person, Place, Press
 from bot.telegram.content import attachments_of, links_of, text_of, unjoined
 from bot.telegram.ids import neutral_id
 
@@ -18,7 +18,6 @@ PASTE_WAIT = 2.0
 # An app cuts a long paste at a paragraph or a sentence, in the second half of 4,096 UTF-16 units.
 _LONGEST = 4096
 _SHORTEST_CUT = _LONGEST // 2
-_COMMANDS: dict[str, Command] = {name: name for name in get_args(Command)}
 _CHECKS = ("verify", "calc")
 _COMMAND = re.compile(r"/([A-Za-z]\w*+)(?:@(\w++))?+(?!/):?", re.ASCII)
 _POINTS_AHEAD = re.compile(r":$|\b(?:this|these|below|эт[оиау]\w{0,2}|ниже|тут|здесь)\b", re.I)
@@ -85,9 +84,9 @@ def _message(event_id: str, message: types.Message, me: types.User) -> Message |
     elif typed := _COMMAND.match(text):
         name, bot = typed[1].lower(), typed[2]
         for_another_bot = bot and bot.lower() != (me.username or "").lower()
-        if for_another_bot or not (name in _COMMANDS or bot or place.private):
+        if for_another_bot or not (name in COMMANDS or bot or place.private):
             return None
-        command, text = _COMMANDS.get(name, "help"), text[typed.end() :].strip()
+        command, text = COMMANDS.get(name, "help"), text[typed.end() :].strip()
     reply = _reply(message, me)
     length = len((message.text or "").encode("utf-16-le")) // 2
     event = Message(

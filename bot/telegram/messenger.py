@@ -19,6 +19,7 @@ from bot.telegram import outbound
 from bot.telegram.client import Client, TokenRefusedError
 from bot.telegram.ids import NAME, telegram_id
 from bot.telegram.listener import Poller, Webhook, retrying
+from engine.cancel import cancel_all
 from engine.notice import ArbiterError, Notice, notice
 from engine.request import File
 from locales.translator import LANGUAGES
@@ -54,9 +55,7 @@ class TelegramMessenger:
 
     async def stop(self) -> None:
         tasks, self._tasks = self._tasks, []
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all(tasks)
         await self._client.close()
 
     async def username(self) -> str:

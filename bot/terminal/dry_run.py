@@ -61,4 +61,4 @@ def _amount(number: Number, t: Translator) -> str:
 
 
 def _figure(value: Decimal, t: Translator) -> str:
-    return f"{value:f}".replace(".", t.number(0.5)[1])
+    return f"{value:f}".replace(".", t.decimal_mark)

@@ -10,6 +10,7 @@ from bot.terminal.parsing import choice
 from bot.terminal.screen import Screen
 from engine.marge.verdict import ClaimOutcome
 from engine.truemad.verdict import CalculationOutcome
+from engine.verdict import Kind
 from storage import history
 from storage.database import open_history
 from storage.history import Query, Record
@@ -20,7 +21,7 @@ _OUTCOMES = tuple(dict.fromkeys((*get_args(ClaimOutcome), *get_args(CalculationO
 def query(words: Sequence[str], kind: str | None, outcome: str | None) -> Query:
     return Query(
         " ".join(words),
-        choice("--kind", kind, ("claim", "calculation")),
+        choice("--kind", kind, get_args(Kind)),
         choice("--outcome", outcome, _OUTCOMES),
     )
 

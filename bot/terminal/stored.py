@@ -1,5 +1,6 @@
 """The history as the operator sees it: every chat's verdicts, and a chat of the terminal's own."""
 
+from bot.cards.card import worded
 from bot.settings.app import Settings
 from bot.terminal.parsing import verdict_id
 from bot.terminal.results import Form, present
@@ -27,7 +28,7 @@ async def deliver(screen: Screen, settings: Settings, verdict: Verdict, form: Fo
         async with open_history(settings.data_dir) as store:
             verdict = await store.write(history.save, CHAT, CHAT, verdict)
     except StorageError as error:
-        reason = screen.t(error.notice.key, **error.notice.values)
+        reason = worded(error.notice, screen.t)
         raise ArbiterError("terminal.not_stored", reason=reason) from error
     finally:
         present(screen, verdict, form)

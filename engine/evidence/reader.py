@@ -13,6 +13,7 @@ from engine.evidence.web import Web
 from engine.models.base import Model
 from engine.notice import ArbiterError
 from engine.request import File
+from engine.text import shortened
 
 MAX_TITLE = 120
 
@@ -24,8 +25,7 @@ class Reading:
 
 
 def short_title(text: str) -> str:
-    title = " ".join(text.split())
-    return title if len(title) <= MAX_TITLE else title[: MAX_TITLE - 1] + "…"
+    return shortened(" ".join(text.split()), MAX_TITLE)
 
 
 @dataclass(frozen=True)

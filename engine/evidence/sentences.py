@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from engine.text import caseless
+
 SHORTEST = 25  # a heading or a clause's number stays with what follows it
 LONGEST = 480  # about the 128 tokens that the embedding model reads
 
@@ -48,7 +50,7 @@ def _last_pause(text: str, start: int) -> int:
 
 def wording(sentence: str) -> str:
     """The same for copies, whatever their case and punctuation; not so once a word changes."""
-    plain = sentence.casefold().replace("ё", "е")
+    plain = caseless(sentence)
     return " ".join(re.findall(r"[-−](?=\d)|\w+|[%$€₽<>]", plain))
 
 

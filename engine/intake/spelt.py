@@ -8,6 +8,7 @@ from engine.intake.digits import plain
 from engine.intake.measures import measure_at
 from engine.intake.types import Number
 from engine.intake.units import read_tail
+from engine.text import caseless
 
 _SPELLINGS = {
     "0.5": "half пол половина половину половины половине",
@@ -86,7 +87,7 @@ def spelt_numbers(text: str) -> Iterator[Number]:
     """A lone "one" is left out: it is far more often a pronoun than a quantity."""
     end = 0
     for first in _WORD.finditer(text):
-        word = _key(first[0])
+        word = caseless(first[0])
         if first.start() < end:
             continue
         if word in _VALUES:
@@ -113,17 +114,13 @@ def spelt_numbers(text: str) -> Iterator[Number]:
             )
 
 
-def _key(word: str) -> str:
-    return word.lower().replace("ё", "е")
-
-
 def _read_on(text: str, end: int, group: Decimal) -> tuple[Decimal, Decimal, int]:
     """Takes further words while they build one number: "two hundred and forty thousand"."""
     total, last, ceiling = Decimal(0), group, Decimal("Infinity")
     if half := _AND_A_HALF.match(text, end):
         group, end = group + Decimal("0.5"), half.end()
     while (gap := _GAP.match(text, end)) and (following := _WORD.match(text, gap.end())):
-        word = _key(following[0])
+        word = caseless(following[0])
         if word in _FACTORS and 0 < group < _FACTORS[word] < ceiling:
             last = _FACTORS[word]
             group *= last

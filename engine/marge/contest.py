@@ -70,7 +70,7 @@ async def add_argument(
     draft = verdict.model_copy(deep=True)
     if parent is None:
         home = _part(draft, part)
-        about = home.claim or home.text
+        about = home.statement
     else:
         home, target = _find(draft, parent)
         parent, about = target.id, target.text
@@ -79,7 +79,7 @@ async def add_argument(
             raise ArbiterError("claim.already_made", id=other.id)
     call = scoring_call(run, "contest/score", about, Point(stance, text))
     score = await ask(run.scorer, tasks.extended(call, tasks.FIRST_HAND), read_score)
-    taken = [each.id for claim in _claims(draft) for each in claim.arguments] + draft.struck
+    taken = [each.id for claim in draft.claims for each in claim.arguments] + draft.struck
     id_ = str(max((int(each) for each in taken if each.isdecimal()), default=0) + 1)
     home.arguments.append(
         Argument(id=id_, parent=parent, stance=stance, text=text, person=author, score=score)
@@ -109,8 +109,8 @@ def _revised(
             draft.outcome = overall(draft.parts)
     else:
         draft = decide(draft)
-    left = {each.id for claim in _claims(draft) for each in claim.arguments}
-    draft.struck += [each.id for c in _claims(old) for each in c.arguments if each.id not in left]
+    left = {each.id for claim in draft.claims for each in claim.arguments}
+    draft.struck += [each.id for c in old.claims for each in c.arguments if each.id not in left]
     draft.id, draft.usage, draft.created_at = None, Usage(), datetime.now(UTC)
     draft.revision = Revision(
         of=old.id,
@@ -122,13 +122,9 @@ def _revised(
     return draft
 
 
-def _claims(verdict: ClaimVerdict) -> list[ClaimVerdict]:
-    return verdict.parts or [verdict]
-
-
 def _find(verdict: ClaimVerdict, id_: str) -> tuple[ClaimVerdict, Argument]:
     wanted = id_.strip().lstrip("#№")
-    for claim in _claims(verdict):
+    for claim in verdict.claims:
         for argument in claim.arguments:
             if argument.id == wanted:
                 return claim, argument

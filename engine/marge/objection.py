@@ -91,10 +91,9 @@ def read_plain(text: str) -> Objection | None:
 
 async def read_by_model(verdict: ClaimVerdict, text: str, run: Run) -> Objection | None:
     """None for chatter. The model only points: a new argument is in the person's own words."""
-    parts = verdict.parts or [verdict]
     data = {
-        "claims": {number: part.claim or part.text for number, part in enumerate(parts, 1)},
-        "arguments": {each.id: each.text for part in parts for each in part.arguments},
+        "claims": {number: part.statement for number, part in enumerate(verdict.claims, 1)},
+        "arguments": {each.id: each.text for part in verdict.claims for each in part.arguments},
         "reply": text,
     }
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from engine.models.ask import Task
 from engine.models.base import Call, Message
+from engine.request import LANGUAGE_NAMES
 from engine.run import Run
 
 _PACKAGE = "engine.marge"
-_LANGUAGES = {"en": "English", "ru": "Russian"}
 
 # The examples are there for small models, which follow a pattern better than an instruction.
 # VERDICT comes last: scoring need not wait for it, and it tells a small model where to stop.
@@ -90,4 +90,8 @@ def setting(run: Run) -> dict[str, object]:
 
 def brief(run: Run) -> dict[str, object]:
     """The setting, for a call that writes arguments."""
-    return {**setting(run), "language": _LANGUAGES[run.language], "breadth": run.options.breadth}
+    return {
+        **setting(run),
+        "language": LANGUAGE_NAMES[run.language],
+        "breadth": run.options.breadth,
+    }

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+from engine.text import caseless
+
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+(?:[.,  ]\d+)*")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{0,200})\]\(([^()\s]{1,500})\)")
@@ -15,7 +17,7 @@ MAX_SENTENCE = 400
 
 def plain(text: str) -> str:
     """The words alone, for telling whether two texts are copies."""
-    return " ".join(_WORD.findall(text.casefold().replace("ё", "е")))
+    return " ".join(_WORD.findall(caseless(text)))
 
 
 def sentence_key(text: str) -> str:

@@ -9,6 +9,7 @@ from engine.intake.cues import FALL, GAIN
 from engine.intake.measures import rates
 from engine.intake.types import Number
 from engine.intake.units import unit_named
+from engine.text import caseless
 from engine.truemad.verdict import Reading
 
 _LOOSEST_MATCH = Decimal("0.03")
@@ -104,5 +105,4 @@ def _point(name: str, shift: int) -> Fraction:
 
 
 def _tokens(text: str) -> list[str]:
-    folded = text.casefold().replace("ё", "е")
-    return [token for token in _TOKEN.findall(folded) if token not in _FILLER]
+    return [token for token in _TOKEN.findall(caseless(text)) if token not in _FILLER]

@@ -9,10 +9,9 @@ from engine.evidence.types import Evidence
 from engine.intake.language import detect_language
 from engine.intake.numbers import find_numbers
 from engine.intake.types import Number
-from engine.request import Language
+from engine.request import LANGUAGE_NAMES, Language
 from engine.truemad.tables import Tables
 
-_LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ru": "Russian"}
 _MAX_PASSAGE_NUMBERS = 40
 
 
@@ -67,7 +66,7 @@ class Givens:
         ]
         extras = {"context": context, "passages": passages, "tables": self.tables.outline}
         self.data: dict[str, object] = {
-            "language": _LANGUAGE_NAMES[language],
+            "language": LANGUAGE_NAMES[language],
             "problem": problem,
             "numbers": stated | standing,
             **{key: value for key, value in extras.items() if value},

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from engine.arithmetic import FormulaError, evaluate, names_in
 from engine.evidence.types import Cell, Table
+from engine.text import caseless
 from engine.truemad.words import stems
 
 _SHOWN_CELLS = 200  # of all tables together
@@ -197,5 +198,5 @@ class Tables:
         return [table.rows[index] for index in sorted(picked)]
 
     def _mentions(self, text: str) -> int:
-        folded = text.casefold().replace("ё", "е")
+        folded = caseless(text)
         return sum(stem in folded for stem in self._wanted)

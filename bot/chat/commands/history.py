@@ -15,6 +15,7 @@ from bot.chat.turn import Turn
 from engine.marge.verdict import ClaimOutcome
 from engine.notice import ArbiterError
 from engine.truemad.verdict import CalculationOutcome
+from engine.verdict import Kind
 from storage import chats, history
 from storage.history import Query
 
@@ -23,7 +24,6 @@ _LONGEST_QUERY = 500
 _SHOWN_QUERY = 60
 _NUMBER = re.compile(r"[#№]\s*(\d{1,18})")
 
-Kind = Literal["claim", "calculation"]
 Filter = Literal[""] | Kind | ClaimOutcome | CalculationOutcome
 Page = Annotated[int, Field(ge=0, le=10**6)]
 
