@@ -3,7 +3,7 @@
 from bot.settings.app import load_settings
 from bot.wiring import open_engine
 from engine.selfcheck import STATEMENTS, SUMS
-from tests.engine.models.helpers import Notebook
+from tests.fakes.memory import Notebook
 
 CLAIM = "Octopuses have three hearts."
 CALCULATION = "We sold 120 mugs in March and 85 mugs in April. How many mugs did we sell in total?"

@@ -7,7 +7,7 @@ from engine.notice import ArbiterError
 from engine.options import Options
 from engine.request import MAX_TEXT, File, Request
 from tests.engine.engines import CALCULATION, CLAIM, engine_on, is_control
-from tests.engine.models.helpers import Notebook
+from tests.fakes.memory import Notebook
 from tests.fakes.models import FakeModels, Fault
 
 UNION = Options(merge="union")

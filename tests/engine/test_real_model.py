@@ -9,7 +9,7 @@ from engine.models.local_choice import CANDIDATES
 from engine.options import Options
 from engine.request import Request
 from tests.engine.engines import CALCULATION, CLAIM
-from tests.engine.models.helpers import Notebook
+from tests.fakes.memory import Notebook
 
 pytestmark = [pytest.mark.real_model, pytest.mark.asyncio(loop_scope="module")]
 

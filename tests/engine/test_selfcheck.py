@@ -9,7 +9,7 @@ from engine.request import Request
 from engine.selfcheck import STATEMENTS
 from locales.translator import Translator
 from tests.engine.engines import CALCULATION, CLAIM, engine_on, is_control, settings_for
-from tests.engine.models.helpers import Notebook
+from tests.fakes.memory import Notebook
 from tests.fakes.models import FakeModels, Fault
 
 UNION = Options(merge="union")

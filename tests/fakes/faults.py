@@ -70,8 +70,8 @@ class Fault:
         return cls(text="")
 
     @classmethod
-    def cut_off(cls, text='{"score": 0.'):
-        return cls(text=text, finish="length")
+    def cut_off(cls):
+        return cls(text='{"score": 0.', finish="length")
 
     @classmethod
     def broken_stream(cls):

@@ -138,12 +138,18 @@ def client(fake, name, **settings):
     return Client(fake.endpoint, name, **settings)
 
 
-def mishaps(fail=0.0, hang=0.0, garble=0.0, hang_seconds=3600, seed=0):
+def in_turn(*answers):
+    """A script that gives these answers one by one, and then the default."""
+    remaining = iter(answers)
+    return lambda _call: next(remaining, None)
+
+
+def mishaps(fail=0.0, hang=0.0, garble=0.0, seed=0):
     """A script for "*" under which these shares of calls go wrong."""
     chance = random.Random(seed)
     kinds = [
         [Fault.server_error(), Fault.rate_limited(), Fault.html(), Fault.error_in_200()],
-        [Fault.hang(hang_seconds)],
+        [Fault.hang()],
         [Fault.garbled(), Fault.empty(), Fault.cut_off(), Fault.broken_stream()],
         [None],
     ]
@@ -151,9 +157,9 @@ def mishaps(fail=0.0, hang=0.0, garble=0.0, hang_seconds=3600, seed=0):
     return lambda _call: chance.choice(chance.choices(kinds, shares)[0])
 
 
-def log_normal_pace(first_token, tokens_a_second, sigma=0.6, seed=0):
+def log_normal_pace(first_token, tokens_a_second, seed=0):
     chance = random.Random(seed)
-    return lambda _call: (first_token * chance.lognormvariate(0, sigma), tokens_a_second)
+    return lambda _call: (first_token * chance.lognormvariate(0, 0.6), tokens_a_second)
 
 
 async def _settled(value):
@@ -194,16 +200,9 @@ def _ending(call, finish, usage):
     return _delta(call, {}, finish) + counted + b"data: [DONE]\n\n"
 
 
-async def _serve(flags):
-    async with FakeModels(flags.port, key=flags.key) as fake:
+async def _serve(port):
+    async with FakeModels(port) as fake:
         fake.calls = deque(maxlen=0)
-        if flags.first_token or flags.tokens_a_second < math.inf:
-            fake.pace = log_normal_pace(
-                flags.first_token, flags.tokens_a_second, flags.sigma, flags.seed
-            )
-        fake.script(
-            "*", mishaps(flags.fail, flags.hang, flags.garble, flags.hang_seconds, flags.seed)
-        )
         print(fake.url, flush=True)
         await asyncio.Event().wait()
 
@@ -211,14 +210,5 @@ async def _serve(flags):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int, default=0)
-    parser.add_argument("--key", help="refuse every other key")
-    parser.add_argument("--fail", type=float, default=0, help="share of calls that fail")
-    parser.add_argument("--hang", type=float, default=0, help="share of calls that stall")
-    parser.add_argument("--garble", type=float, default=0, help="share of useless replies")
-    parser.add_argument("--hang-seconds", type=float, default=3600)
-    parser.add_argument("--first-token", type=float, default=0, help="median, in seconds")
-    parser.add_argument("--sigma", type=float, default=0.6, help="of the time to first token")
-    parser.add_argument("--tokens-a-second", type=float, default=math.inf)
-    parser.add_argument("--seed", type=int, default=0)
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(parser.parse_args()))
+        asyncio.run(_serve(parser.parse_args().port))

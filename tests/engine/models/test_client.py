@@ -10,9 +10,8 @@ from engine.models.base import Call, Message, ModelError
 from engine.models.client import REASONING_ROOM, Client
 from engine.models.endpoint import OPENAI_URL, Endpoint
 from engine.request import File
-from tests.engine.models.helpers import in_turn
 from tests.fakes.faults import LEAKED_KEY
-from tests.fakes.models import FakeModels, Fault, client
+from tests.fakes.models import FakeModels, Fault, client, in_turn
 
 
 def call(**fields):

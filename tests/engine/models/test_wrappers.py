@@ -1,18 +1,24 @@
 import asyncio
+import json
 
 import pytest
 
 from engine.models.ask import ask
-from engine.models.base import ModelError
+from engine.models.base import Call, Message, ModelError
 from engine.models.hedge import Stragglers
 from engine.models.meter import Meter, Price
 from engine.models.panel import Seat
 from engine.models.slots import Slots
 from engine.models.standby import Standby
-from tests.engine.models.helpers import Notebook, echo, in_turn
-from tests.fakes.models import Fault, client
+from tests.fakes.memory import Notebook
+from tests.fakes.models import Fault, client, in_turn
 
 PLENTY = 1_000_000
+
+
+def echo(place="here", max_tokens=100, **fields):
+    quoted = json.dumps({"task": "echo", "place": place}, ensure_ascii=False)
+    return Call(place, (Message("user", quoted),), max_tokens, **fields)
 
 
 def seat(fake, slots=8, patience=60, **fields):
