@@ -2,7 +2,7 @@
 
 
 def caseless(text: str) -> str:
-    """People type е for ё as freely as they change case."""
+    """People type е for ё as freely as they change case. The search index stores the result."""
     return text.casefold().replace("ё", "е")
 
 

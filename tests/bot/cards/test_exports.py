@@ -104,6 +104,7 @@ def test_text_never_becomes_a_formula(text, t, delimiter):
 
 
 def test_cards_load_neither_pillow_nor_jinja():
-    code = "import sys, bot.cards.summary, bot.cards.details, bot.cards.history_csv; print(*sys.modules)"
+    cards = "bot.cards.summary, bot.cards.details, bot.cards.history_csv"
+    code = f"import sys, {cards}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"PIL", "jinja2"} & set(loaded)
