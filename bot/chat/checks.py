@@ -12,8 +12,8 @@ from bot.chat import answer
 from bot.chat.courier import Courier
 from bot.chat.delivery import Delivery, persistently
 from bot.chat.messenger import UndeliverableError
-from bot.chat.ordering import Ordering
-from bot.chat.reply_order import ReplyOrder
+from bot.chat.pending_replies import PendingReplies
+from bot.chat.submitting import Submitter
 from bot.chat.ticket import Ticket, job_id_for
 from bot.chat.waiting import show_progress
 from bot.failure import for_chat
@@ -49,9 +49,9 @@ class Checks:
         self._dispatcher = dispatcher
         self._courier = courier
         self._tasks = tasks
-        self._ordering = Ordering(store, dispatcher, courier, settings.concurrent_checks)
+        self._submitter = Submitter(store, dispatcher, courier, settings.concurrent_checks)
         self._delivery = Delivery(store, courier, tasks)
-        self.replies = ReplyOrder()
+        self.replies = PendingReplies()
         self._watches: dict[str, Watch] = {}
 
     async def resume(self) -> None:
@@ -111,7 +111,7 @@ class Checks:
         started = time.monotonic()
         showing = self._tasks.spawn(self._show(job, ticket, watch, asyncio.current_task()))
         with watching:
-            running = self._tasks.spawn(self._ordering.run(job, ticket, watch, resumed))
+            running = self._tasks.spawn(self._submitter.run(job, ticket, watch, resumed))
             result = await asyncio.shield(watch.result)
             running.cancel()
             decided = await self._settle(job, ticket, result, was_queued=bool(watch.position))
@@ -129,12 +129,17 @@ class Checks:
         # What asked no model is given back; a cancelled check may have calls in flight.
         cancelled = result.failure == notice(answer.CANCELLED)
         counted = bool(result.usage.calls) or (cancelled and not was_queued)
-        settle = partial(self._store.unhurried.write, answer.settle, job.id, ticket)
+
+        async def settle(outcome: Result) -> Job | None:
+            write = self._store.unhurried.write
+            return await persistently(
+                lambda: write(answer.settle, job.id, ticket, outcome, counted)
+            )
+
         try:
-            return await persistently(partial(settle, result, counted))
+            return await settle(result)
         except Exception as error:  # a verdict that cannot be stored must not end in silence
-            failed = Result(failure=for_chat(error), usage=result.usage)
-            return await persistently(partial(settle, failed, counted))
+            return await settle(Result(failure=for_chat(error), usage=result.usage))
 
     async def _show(
         self, job: Job, ticket: Ticket, watch: Watch, delivery: asyncio.Task[None] | None

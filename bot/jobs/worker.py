@@ -13,6 +13,7 @@ from bot.jobs.order import Board, Order, Result, Status
 from bot.jobs.queue import Queue, open_queue
 from bot.settings.app import Settings
 from bot.tasks import Tasks
+from engine.cancel import cancel_all
 from engine.check import Engine, Hooks
 from engine.outcome import Usage
 from engine.progress import Progress
@@ -108,10 +109,7 @@ class _Worker:
 
     async def stop(self) -> None:
         self._stopping = True
-        tasks = [running.task for running in self._jobs.values()]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all([running.task for running in self._jobs.values()])
 
 
 @asynccontextmanager

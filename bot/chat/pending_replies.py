@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 _Message = tuple[str, str]  # a chat, and a message in it
 
 
-class ReplyOrder:
+class PendingReplies:
     """So a reply to a progress message is not lost, and quick changes in a thread add up."""
 
     def __init__(self) -> None:

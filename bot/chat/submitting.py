@@ -20,7 +20,7 @@ _CHAT_SHARE = 4  # one chat may run a quarter of the checks that can run at once
 _WITH_FILES = 2  # orders in the making; each holds several copies of its files
 
 
-class Ordering:
+class Submitter:
     def __init__(self, store: Store, dispatcher: Dispatcher, courier: Courier, seats: int) -> None:
         self._store = store
         self._dispatcher = dispatcher
