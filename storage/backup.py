@@ -5,14 +5,14 @@ from tempfile import TemporaryDirectory
 
 from sqlite_utils import Database
 
-from storage.database import StorageError, explained
+from storage.database import StorageError, explained, is_whole
 
 
 def back_up(db: Database, target: Path) -> None:
     if target.exists():
         raise StorageError("storage.exists", path=str(target))
     # Checked first, so that the error names the history and not its copy.
-    if db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+    if not is_whole(db):
         _, _, source = db.execute("PRAGMA database_list").fetchone()
         raise StorageError("storage.damaged", path=source)
     # Half a backup would pass for a whole one, so it gets its name last.

@@ -136,6 +136,10 @@ def try_writing(db: Database) -> None:
     db.execute("PRAGMA user_version = 0")
 
 
+def is_whole(db: Database) -> bool:
+    return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+
+
 def empty_log(path: Path) -> None:
     """Deleted text lingers in the write-ahead log until that is emptied."""
     with explained(path), closing(sqlite3.connect(path)) as connection:

@@ -19,11 +19,12 @@ from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions
 from dbos import error as dbos_error
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlite_utils import Database
 
 from bot.jobs.order import Board
 from bot.settings.app import Settings
 from engine.notice import ArbiterError
-from storage.database import StorageError, configure, create_privately, explained
+from storage.database import StorageError, configure, create_privately, explained, is_whole
 
 QUEUE_FILE = "queue.sqlite3"
 
@@ -139,7 +140,7 @@ def _on_sqlite(path: Path) -> DBOSConfig:
         create_privately(path)
         # Damage must show now: later, checks would only wait. The file is small.
         with closing(sqlite3.connect(path, factory=_Connection)) as connection:
-            if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            if not is_whole(Database(connection, execute_plugins=False)):
                 raise StorageError("storage.damaged", path=str(path))
     return {
         "system_database_url": str(URL.create("sqlite", database=str(path.resolve()))),

@@ -3,8 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable
 
-from sqlite_utils import Database
-
 from bot.cards.card import worded
 from bot.chat.messenger import Messenger
 from bot.doctor import Finding, examine
@@ -14,7 +12,7 @@ from bot.settings.app import Settings, load_settings
 from bot.terminal.panel import self_checks
 from bot.terminal.screen import Screen
 from engine.notice import ArbiterError, Notice, notice
-from storage.database import open_history
+from storage.database import is_whole, open_history
 from storage.journal import open_journal
 
 
@@ -61,13 +59,9 @@ async def _finding(probe: Awaitable[Notice]) -> Finding:
 async def _storage(settings: Settings) -> Notice:
     async with open_history(settings.data_dir) as store, open_journal(settings.data_dir):
         await store.write(lambda _db: None)
-        if not await store.read(_is_whole):
+        if not await store.read(is_whole):
             raise ArbiterError("storage.damaged", path=str(store.path))
     return notice("terminal.doctor.storage", path=str(settings.data_dir))
-
-
-def _is_whole(db: Database) -> bool:
-    return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
 
 
 async def _tokens(messenger: Messenger) -> Notice:

@@ -29,6 +29,9 @@ def _arguments():
     given = parser.parse_args()
     if unknown := set(given.sections) - set(sections.SECTIONS):
         parser.error(f"no such section: {min(unknown)}")
+    is_whole = given.data and given.lean and given.scale == 1 and embeddings_installed()
+    if given.update and not is_whole:  # the rows would keep their names and change their meaning
+        parser.error("--update needs --data, --lean, the `local` extra and the full scale")
     return given
 
 

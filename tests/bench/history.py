@@ -5,10 +5,10 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from storage import history
+from storage import erase, history, search
 from storage.database import open_history
 from storage.history import Query
-from tests.bench.figures import duration, target
+from tests.bench.figures import duration, row, target
 from tests.bench.service import seconds_of_command
 from tests.bench.stored import fill
 
@@ -48,6 +48,15 @@ async def _slowest(store, queries):
     return max([median([await seconds(*query) for _ in range(9)]) for query in queries])
 
 
+async def _similar_and_delete(store, newest):
+    text = (await store.read(history.load, _CHAT, newest)).verdict.text
+    started = time.perf_counter()
+    await store.read(search.similar, _CHAT, text, newest)
+    looked = time.perf_counter()
+    await store.write(erase.verdict, _CHAT, newest)
+    return looked - started, time.perf_counter() - looked
+
+
 async def section(flags):
     count = round(100_000 * flags.scale)
     with TemporaryDirectory() as temporary:
@@ -55,6 +64,7 @@ async def section(flags):
         async with open_history(folder) as store:
             await store.write(fill, _CHAT, count)
             slowest = [await _slowest(store, queries) for queries in (_PAGES, _SEARCHES)]
+            upkeep = await _similar_and_delete(store, count)
         starts = [
             median([await seconds_of_command(words, folder) for _ in range(7)])
             for words in _COMMANDS.values()
@@ -65,6 +75,8 @@ async def section(flags):
         " / ".join(map(duration, slowest)),
         max(slowest) < 0.02,
     )
+    measure = f"Finding a similar verdict / deleting one, at {count:,}"
+    yield row("Parts", measure, " / ".join(map(duration, upkeep)))
     yield target(
         " / ".join(f"`{name}`" for name in _COMMANDS),
         "under 0.5 s each",

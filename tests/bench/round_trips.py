@@ -14,7 +14,7 @@ from tests.fakes.models import FakeModels
 REQUESTS = (
     Request(text=CLAIM),
     Request(text=CALCULATION),
-    Request(text=CALCULATION, answers=("195", "215")),
+    Request(text=f"{CALCULATION}\nA: 195\nB: 215"),
 )
 WANTED = [2, 1, 3]
 
