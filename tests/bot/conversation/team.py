@@ -117,14 +117,14 @@ class Team:
     def waiting(self, text=None, **who):
         return self.answer(self.command("verify", text or self.claim, **who), button="cancel")
 
-    def hold_models(self):
+    def hold_models(self, task="*"):
         """Model calls wait until the returned event is set."""
         release = asyncio.Event()
 
         async def wait(_call):
             await release.wait()
 
-        self.models.script("*", wait)
+        self.models.script(task, wait)
         return release
 
     async def settled(self):

@@ -14,12 +14,7 @@ from tests.fakes.faults import LEAKED_KEY, Fault
 
 @in_both_languages
 async def test_one_message_shows_the_stage_and_becomes_the_verdict(team):
-    release = asyncio.Event()
-
-    async def hold(_call):
-        await release.wait()
-
-    team.models.script("score", hold)
+    release = team.hold_models("score")
     message = await team.waiting()
     await team.chat.until(lambda: "9" in message.text)
     release.set()
@@ -72,12 +67,7 @@ async def test_a_check_that_cannot_finish_says_why_and_offers_retry(team):
 
 
 async def test_a_restart_finishes_the_check_in_the_same_message_without_repeating_calls(team):
-    release = asyncio.Event()
-
-    async def hold(_call):
-        await release.wait()
-
-    team.models.script("score", hold)
+    release = team.hold_models("score")
     message = await team.waiting()
     await team.chat.until(lambda: "9" in message.text)
     await team.stop()
