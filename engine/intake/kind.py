@@ -55,7 +55,7 @@ def _kind_of_fragment(text: str, first: Number) -> Kind | None:
     """As typed into a search box: "1 mile in km" states nothing, so it is no claim."""
     if len(text) > _TERSE or _STATES.search(text) or cues.wants_a_figure(text):
         return None
-    if _FUNCTION.fullmatch(text):
+    if _FUNCTION.fullmatch(text) or ("^" in text and first.text == text.rstrip(" ?")):
         return "calculation"
     if conversion := _CONVERSION.fullmatch(text):
         target = conversion["target"].rstrip(".")

@@ -6,12 +6,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from engine.intake.clean import clean, kept_offsets
-from engine.intake.digits import DIGITS, EXACT, plain, read_digits, read_fraction
+from engine.intake.digits import DIGITS, EXACT, plain, power_after, read_digits, read_fraction
 from engine.intake.measures import measure_at
 from engine.intake.not_quantities import without_labels
 from engine.intake.spelt import spelt_numbers
 from engine.intake.types import Number
-from engine.intake.units import CURRENCY_BEFORE, CURRENCY_SIGNS, read_tail, unit_named
+from engine.intake.units import CURRENCY_BEFORE, CURRENCY_SIGNS, read_tail, unit_named, with_cents
 from engine.request import Language
 
 MINUS_SIGNS = "-−–—"
@@ -54,7 +54,7 @@ def find_numbers(text: str, language: Language) -> tuple[Number, ...]:
     numbers = _share_tails(_join_parts(list(_typed_numbers(visible, language)), visible), visible)
     taken = {offset for number in numbers for offset in range(number.start, number.end)}
     numbers += [number for number in spelt_numbers(visible) if number.start not in taken]
-    numbers.sort(key=lambda number: number.start)
+    numbers = with_cents(sorted(numbers, key=lambda number: number.start), visible)
     if cleaned == text:
         return tuple(numbers)
     offsets = kept_offsets(text)
@@ -79,7 +79,8 @@ def _read(match: re.Match[str], language: Language, previous_end: int) -> _Typed
     text, digits = match.string, match["digits"]
     start = match.start("currency" if match["currency"] else "digits")
     near = max(start - _LOOK_BACK, 0)
-    tail = read_tail(text, match.end(), unit_named(match["currency"] or ""))
+    power = None if match["fraction"] else power_after(text, *match.span("digits"))
+    tail = read_tail(text, power.end if power else match.end(), unit_named(match["currency"] or ""))
     if len(digits) > _MAX_DIGITS or re.fullmatch("0[0-9]{2,}", digits):
         return None
     if not tail.unit and _NAME_BEFORE.search(text, near, start) and start - previous_end > 1:
@@ -89,9 +90,11 @@ def _read(match: re.Match[str], language: Language, previous_end: int) -> _Typed
     if match["fraction"]:
         reading = read_fraction(digits)
     else:
-        scaled = tail.scale > 1 or tail.unit == "%"
+        scaled = tail.scale > 1 or tail.unit == "%" or bool(power)
         money = bool(tail.unit) and not _EXCHANGE_RATE.search(text, near, start)
         reading = read_digits(digits, language, money=money, scaled=scaled)
+    if power:
+        reading = reading.times(power.factor)
     signed_from = _sign_start(match, start, previous_end)
     factor = -tail.scale if signed_from < start or match["inner_minus"] else tail.scale
     other = reading.other

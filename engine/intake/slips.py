@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from engine.arithmetic import decimal_text
+from engine.intake.digits import DOUBTFUL_DIVISOR
 from engine.intake.markup import plain_math
 from engine.intake.numbers import find_numbers
 from engine.intake.sums import Equation, Sum, equations, tokenize
@@ -67,7 +68,7 @@ def _changes_units(equation: Equation) -> bool:
 def _readings(left: Sum) -> Iterator[Fraction]:
     """What the writer may have meant, the likeliest first. Nothing where code cannot tell."""
     value = left.value()
-    if value is None:
+    if value is None or DOUBTFUL_DIVISOR.search("".join(token.text for token in left.tokens)):
         return
     if len(left.units) > 1 and {"+", "-"} & set(left.signs):
         return  # 2 hours + 30 minutes

@@ -1,7 +1,12 @@
-"""The multipliers, currencies and percent signs that stand around a number's digits."""
+"""The multipliers, currencies, cents and percent signs that stand around a number's digits."""
 
 import re
+from collections.abc import Iterable
+from decimal import Decimal
 from typing import NamedTuple
+
+from engine.intake.digits import EXACT, plain
+from engine.intake.types import Number
 
 _END = r"(?![^\W_])"
 _SCALES = {
@@ -50,6 +55,17 @@ _LETTER = re.compile(
     re.IGNORECASE,
 )
 
+_CENT = Decimal("0.01")
+_CENTS = r" ?(?:(?:cents?|цент(?:а|ов)?)\b|¢)"
+_SMALL_COINS = {
+    "₽": r" ?(?:коп(?:ейк[аиу]|еек)?|kope[ck]{1,2}s?)\b|(?<= к)\.",
+    "$": _CENTS,
+    "€": _CENTS,
+    "£": r" ?(?:pence|p)\b",
+}
+_BEFORE_CENTS = re.compile(r"\.?(?P<conjunction> and| и)? ?", re.IGNORECASE)
+_RATE = re.compile(r"\.?(?: (?:per|an?|each|for e[a-z]+|за)\b| ?/)", re.IGNORECASE)
+
 
 class Tail(NamedTuple):
     end: int
@@ -78,3 +94,29 @@ def read_tail(text: str, end: int, unit: str) -> Tail:
     if after and (not unit or unit == unit_named(after[0])):
         return Tail(after.end(), scale, unit_named(after[0]), other_scale)
     return Tail(end, scale, unit, other_scale)
+
+
+def with_cents(numbers: Iterable[Number], text: str) -> list[Number]:
+    """ "1 500 руб 50 коп" and "five dollars and twenty cents" are one number each."""
+    joined: list[Number] = []
+    for number in numbers:
+        if joined and (whole := _plus_cents(joined[-1], number, text)):
+            joined[-1] = whole
+        else:
+            joined.append(number)
+    return joined
+
+
+def _plus_cents(head: Number, rest: Number, text: str) -> Number | None:
+    link = _BEFORE_CENTS.fullmatch(text, head.end, rest.start)
+    if not link or head.unit not in _SMALL_COINS or rest.unit or head.precision < 1:
+        return None
+    coin = re.compile(_SMALL_COINS[head.unit], re.IGNORECASE).match(text, rest.end)
+    cents = rest.value / rest.precision  # "50 к." has been taken for 50 thousand
+    if not coin or rest.precision < 1 or not 0 <= cents < 100:
+        return None
+    if link["conjunction"] and _RATE.match(text, coin.end()):
+        return None  # "$3 and 50 cents a mile" may be two prices
+    value = plain(EXACT.add(head.value, (cents * _CENT).copy_sign(head.value)))
+    update = {"text": text[head.start : coin.end()], "end": coin.end()}
+    return head.model_copy(update=update | {"value": value, "precision": _CENT})
