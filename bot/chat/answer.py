@@ -1,7 +1,5 @@
 """Store what came of a check, and word it as a card."""
 
-from dataclasses import replace
-
 from sqlite_utils import Database
 
 from bot.cards.card import Button, Card, line, worded
@@ -18,7 +16,14 @@ from storage.leftovers import Leftover
 CANCELLED = "chat.cancelled"
 _MERE_TALK = ("claim.not_a_contest", "calculation.not_a_change")
 _NO_NEWS = (*_MERE_TALK, "calculation.unchanged", "calculation.no_sheet")
-_REFUSED_CHANGE = ("claim.", "calculation.")  # the reply itself is at fault, so Retry is no use
+_REFUSED_CHANGE = ("claim.", "calculation.")
+# What was sent is at fault, and would fail again. A site, a busy machine or the setup may change.
+_BAD_INPUT = ("request.", "source.", "calculation.no_problem", "model.no_question")
+_MAY_PASS = (
+    *("source.unreachable", "source.no_answer", "source.status", "source.closed"),
+    *("source.redirects", "source.blank_page", "source.too_heavy"),
+    *("source.private", "source.cannot_see", "source.cannot_hear"),
+)
 _FREE_TALK = 1000  # a day, in all chats; past that it counts as checks, so spending stays finite
 
 
@@ -95,7 +100,9 @@ def _failure_card(job: Job, failure: Notice, ticket: Ticket, t: Translator) -> C
         return None
     if job.revises and failure.key.startswith(_REFUSED_CHANGE):
         return Card([line(worded(failure, t))])
-    card = Card([line(worded(failure, t))], [[Button(t("chat.button.retry"), f"retry:{job.id}")]])
-    if failure.key == CANCELLED:
-        return card
-    return replace(card, lines=[line(t("chat.failed")), *card.lines])
+    lines = [line(worded(failure, t))]
+    if failure.key != CANCELLED:
+        lines.insert(0, line(t("chat.failed")))
+    if failure.key.startswith(_BAD_INPUT) and failure.key not in _MAY_PASS:
+        return Card(lines)
+    return Card(lines, [[Button(t("chat.button.retry"), f"retry:{job.id}")]])

@@ -93,6 +93,27 @@ async def test_what_was_not_read_is_said_before_the_models_answer(team):
     assert "annex.pdf" in waiting.text
 
 
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [(b"word " * 1_300_000, "million characters"), (b"...", "no text")],
+    ids=["too long", "no words"],
+)
+async def test_a_file_that_would_fail_again_offers_no_retry(team, content, why):
+    failed = await team.answer(send(team, CLAIM, ("deal.txt", content)))
+    await team.chat.until(lambda: why in failed.text)
+    await team.settled()
+    assert not failed.buttons
+    assert not team.query("SELECT * FROM jobs")
+
+
+async def test_a_site_that_was_down_can_be_retried(team, site):
+    await team.restart(source_hosts=[site.host])
+    link = site.serve("/terms", status=503)
+    failed = await team.answer(send(team, f"{CLAIM} {link}"), "503", button="retry")
+    site.serve("/terms", FACT)
+    await team.change(failed, team.press(failed, "retry"), button="right")
+
+
 async def test_search_sends_nothing_out_until_it_is_switched_on(team, site):
     services = {"searxng_url": site.url, "wikipedia_url": site.url}
     site.articles["Warehousing"] = f"{FACT}."
