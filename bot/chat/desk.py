@@ -77,7 +77,7 @@ class FrontDesk:
             redeemed = await self._access.redeem(event.text, event.place, event.person)
             log.info("invite_tried", person=event.person.id, redeemed=redeemed)
             if not self._access.is_owner(event.person.id):
-                self._tell_once(f"invite {event.person.id}", event, notice("chat.bad_invite"))
+                self._tell_once(f"invite {event.id}", event, notice("chat.bad_invite"))
                 return
         if not self._access.admits(event.place, event.person):
             self._refuse(event)

@@ -58,6 +58,12 @@ async def test_an_invitation_makes_one_owner_who_admits_and_shuts_out(team, stra
     await team.answer(team.command("history", person=stranger), "private")
 
 
+async def test_every_bad_invitation_is_answered(team, stranger):
+    for code in ("mistyped", "expired", "expired"):
+        await team.answer(team.command("start", code, person=stranger), team.t("chat.bad_invite"))
+    await team.answer(team.command("start", await invite(team), person=stranger), "You own")
+
+
 @telegram_only
 async def test_a_code_that_an_anonymous_admin_shows_to_a_group_makes_no_one_owner(team):
     code, refusal = await invite(team), team.t("chat.bad_invite")
