@@ -1,11 +1,9 @@
-from contextlib import asynccontextmanager
-
 import pytest
-from aiohttp import web
 
 from bot.cards.card import Button, Card, line
 from bot.settings.app import Settings
 from bot.slack.messenger import SlackMessenger
+from tests.fakes.hosting import hosted
 from tests.fakes.slack import FakeSlack
 
 
@@ -39,20 +37,8 @@ def messenger_for(slack, **overrides):
     return SlackMessenger(Settings(**slack.settings() | overrides))
 
 
-@asynccontextmanager
-async def listening(slack, desk, **overrides):
-    messenger = messenger_for(slack, **overrides)
-    app = web.Application()
-    await messenger.start(desk, app.router)
-    runner = web.AppRunner(app)
-    await runner.setup()
-    if slack.webhook_port:
-        await web.TCPSite(runner, "127.0.0.1", slack.webhook_port).start()
-    try:
-        yield messenger
-    finally:
-        await runner.cleanup()
-        await messenger.stop()
+def listening(slack, desk, **overrides):
+    return hosted(messenger_for(slack, **overrides), desk, slack.webhook_port)
 
 
 @pytest.fixture

@@ -1,13 +1,12 @@
 import asyncio
-from contextlib import asynccontextmanager
 
 import pytest
 from aiogram.utils.backoff import BackoffConfig
-from aiohttp import web
 
 from bot.settings.app import Settings
 from bot.telegram import listener
 from bot.telegram.messenger import TelegramMessenger
+from tests.fakes.hosting import hosted
 from tests.fakes.telegram import FakeTelegram
 
 
@@ -40,20 +39,9 @@ class RecordingDesk:
         return events
 
 
-@asynccontextmanager
-async def running(fake, desk, **overrides):
+def running(fake, desk, **overrides):
     messenger = TelegramMessenger(Settings(**fake.settings() | overrides))
-    app = web.Application()
-    await messenger.start(desk, app.router)
-    runner = web.AppRunner(app, shutdown_timeout=0.1)
-    await runner.setup()
-    if fake.webhook_port:
-        await web.TCPSite(runner, "127.0.0.1", fake.webhook_port).start()
-    try:
-        yield messenger
-    finally:
-        await runner.cleanup()
-        await messenger.stop()
+    return hosted(messenger, desk, fake.webhook_port)
 
 
 @pytest.fixture(autouse=True)
