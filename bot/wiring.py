@@ -12,7 +12,8 @@ from engine.cancel import cancel_all
 from engine.check import Engine
 from engine.models.base import Memory
 from engine.models.client import DEADLINE, Client
-from engine.models.embeddings import SentenceEmbedder, embeddings_installed, load_encoder
+from engine.models.embeddings import SentenceEmbedder
+from engine.models.encoder import embeddings_installed, load_encoder
 from engine.models.endpoint import OPENAI_URL, Endpoint
 from engine.models.local import SLOW_DEADLINE, LocalModel
 from engine.models.meter import Price

@@ -6,19 +6,16 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from engine.evidence.types import Evidence
 from engine.models.base import Model
+from engine.models.encoder import Words
 from engine.options import Options
 from engine.progress import Report
 from engine.request import Language
 
 
 class Embedder(Protocol):
-    async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit vector a text."""
+    async def words(self, texts: Sequence[str]) -> list[Words]: ...
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ def main() -> NoReturn:
     # Start-up is mostly imports: spare them a search for plugins and most garbage collections.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     gc.set_threshold(20_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on small matrices its threads only spin
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)

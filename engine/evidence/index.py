@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.evidence.sketch import Sketch, Whitening, standard
-from engine.models.embeddings import Pieces, Vectors
+from engine.models.encoder import Pieces, Vectors
 
 _RIDGE = 0.5
 _SKETCH_WEIGHT = 0.5

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.models.embeddings import Pieces, Vectors
+from engine.models.encoder import Pieces, Vectors
 
 _SHARPNESS = 12  # how much more a close piece counts than a loosely related one
 

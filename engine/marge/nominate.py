@@ -4,21 +4,16 @@ A sentence is as close to its negation as to a paraphrase, so nothing is merged 
 """
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
-import numpy as np
-from numpy.typing import NDArray
-
-from engine.marge.wording import numbers_in, plain, sentence_key
+from engine.marge.likeness import closeness
+from engine.marge.wording import numbers_in, sentence_key
+from engine.models.encoder import Words
 from engine.run import Embedder
 
-# Both are set on the pairs in tests/cases: python -m tests.bench meshing
-ALIKE = 0.43
-SHARED_WORDS_WEIGHT = 0.5
+ALIKE = 0.86  # set on the cases in tests/cases: python -m tests.bench meshing
 MAX_PAIRS = 9  # three points, each made by three models
-
-_STEM = 4  # letters: enough to see through Russian and English endings
 
 Pair = tuple[str, str]  # two texts, in sorted order
 Camp = tuple[str, Collection[str]]  # a parent's text, and its arguments of one stance
@@ -29,52 +24,40 @@ class Remembering:
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._vectors: dict[str, NDArray[np.float32]] = {}
+        self._known: dict[str, Words] = {}
         self._turn = asyncio.Lock()
 
-    async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    async def words(self, texts: Sequence[str]) -> list[Words]:
         async with self._turn:
-            if new := [text for text in texts if text not in self._vectors]:
-                self._vectors.update(zip(new, await self._embedder.embed(new), strict=True))
-        return np.array([self._vectors[text] for text in texts])
+            if new := [text for text in texts if text not in self._known]:
+                self._known.update(zip(new, await self._embedder.words(new), strict=True))
+        return [self._known[text] for text in texts]
 
 
 async def nominate(camps: Sequence[Camp], embedder: Embedder) -> list[Pair]:
     """The likeliest paraphrases, each within one camp."""
-    candidates = sorted(
-        (parent, a, b)
-        for parent, camp in camps
-        for a, b in combinations(sorted(set(camp)), 2)
-        if sentence_key(a) != sentence_key(b) and not _quantities_differ(a, b)
-    )
-    texts = sorted({text for candidate in candidates for text in candidate})
-    if not texts:
-        return []
-    vectors = dict(zip(texts, await embedder.embed(texts), strict=True))
-    likeness = {}
-    for parent, a, b in candidates:
-        # All arguments about one claim sound alike, so what they share with it is taken out.
-        meaning = _beyond(vectors[a], vectors[parent]) @ _beyond(vectors[b], vectors[parent])
-        words = _overlap(_stems(a) - _stems(parent), _stems(b) - _stems(parent))
+    camps = [(parent, camp) for parent, camp in camps if _candidates(camp)]
+    texts = sorted({text for parent, camp in camps for text in (parent, *camp)})
+    words = dict(zip(texts, await embedder.words(texts), strict=True))
+    rated = sorted((-near, pair) for camp in camps for near, pair in _rated(camp, words))
+    return list(dict.fromkeys(pair for far, pair in rated if -far >= ALIKE))[:MAX_PAIRS]
+
+
+def _rated(camp: Camp, words: Mapping[str, Words]) -> Iterator[tuple[float, Pair]]:
+    parent, texts = camp
+    places = {text: place for place, text in enumerate(sorted(set(texts)))}
+    near = closeness([words[text] for text in places], words[parent])
+    for a, b in _candidates(texts):
         # Rounded, because a vector's last digits depend on what else was in its batch.
-        likeness[a, b] = round(float(meaning) + SHARED_WORDS_WEIGHT * words, 3)
-    close = [pair for pair, value in likeness.items() if value >= ALIKE]
-    return sorted(close, key=lambda pair: (-likeness[pair], pair))[:MAX_PAIRS]
+        yield round(float(near[places[a], places[b]]), 2), (a, b)
 
 
-def _beyond(vector: NDArray[np.float32], topic: NDArray[np.float32]) -> NDArray[np.float32]:
-    rest: NDArray[np.float32] = vector - (vector @ topic) * topic
-    return rest / max(float(np.linalg.norm(rest)), 1e-3)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:_STEM] for word in plain(text).split() if len(word) >= _STEM}
-
-
-def _overlap(first: set[str], second: set[str]) -> float:
-    return 2 * len(first & second) / max(len(first) + len(second), 1)
-
-
-def _quantities_differ(first: str, second: str) -> bool:
-    a, b = numbers_in(first), numbers_in(second)
-    return bool(a - b and b - a)
+def _candidates(texts: Collection[str]) -> list[Pair]:
+    """Not copies, which need no confirming, and not pairs that differ in a quantity."""
+    keys = {text: sentence_key(text) for text in texts}
+    numbers = {text: numbers_in(text) for text in keys}
+    return [
+        (a, b)
+        for a, b in combinations(sorted(keys), 2)
+        if keys[a] != keys[b] and not (numbers[a] - numbers[b] and numbers[b] - numbers[a])
+    ]

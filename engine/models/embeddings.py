@@ -1,29 +1,25 @@
-"""Sentence embeddings from a local model, kept off the event loop."""
+"""Embeddings from a local model, kept off the event loop."""
 
 import asyncio
-import gc
 import logging
-import os
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from importlib.util import find_spec
-from typing import Any
+from itertools import islice
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.notice import ArbiterError, Notice, notice
+from engine.models.encoder import Encoder, Pieces, Vectors, Words, load_encoder
+from engine.notice import ArbiterError
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SLICE = 32  # texts encoded at one go: the longest that a short job waits behind a long one
-_BATCH = 16  # a batch is padded to its longest text
 PATIENCE = 90.0  # seconds from the start of loading; then checks go on without it until it is there
 
-Vectors = NDArray[np.float32]
+_Reading = Literal["sentences", "words"]
 
 _log = logging.getLogger(__name__)
 
@@ -35,83 +31,19 @@ class EmbeddingError(ArbiterError):
         super().__init__("claim.no_embeddings")
 
 
-@dataclass(frozen=True)
-class Pieces:
-    """Texts as the model's word pieces, with the vectors that those have before any context."""
-
-    rows: list[NDArray[np.intp]]  # for each text, its pieces' places in `ids` and `vectors`
-    ids: list[int]
-    vectors: Vectors
-
-
-class Encode:
-    def __init__(self, model: Any) -> None:
-        self._model = model
-        self._table = model[0].auto_model.get_input_embeddings().weight.detach()
-        self._centre = self._table[::20].float().mean(dim=0)
-        self._tokenizer_turn = threading.Lock()  # each call changes its settings
-
-    def __call__(self, texts: list[str]) -> Vectors:
-        with self._tokenizer_turn:
-            vectors = self._model.encode(
-                texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
-            )
-        return np.asarray(vectors, dtype=np.float32)
-
-    def pieces(self, texts: Sequence[str]) -> Pieces:
-        places: dict[int, int] = {}
-        rows = []
-        for start in range(0, len(texts), SLICE):
-            lowered = [text.lower() for text in texts[start : start + SLICE]]
-            with self._tokenizer_turn:
-                cut = self._model.tokenizer(lowered, add_special_tokens=False, truncation=True)
-            for ids in cut["input_ids"]:
-                rows.append(np.array([places.setdefault(id_, len(places)) for id_ in ids or [0]]))
-        vectors = self._table[list(places)].float() - self._centre
-        return Pieces(rows, list(places), (vectors / vectors.norm(dim=1)[:, None]).cpu().numpy())
-
-
-def embeddings_installed() -> bool:
-    return find_spec("sentence_transformers") is not None
-
-
-def load_encoder(
-    name: str = MODEL, announce: Callable[[Notice], object] = lambda _news: None
-) -> Encode:
-    # Otherwise torch's threads spin while they wait: on busy cores, six times the work.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    import torch
-    from sentence_transformers import SentenceTransformer
-    from transformers.utils import logging as transformers_logging
-
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    transformers_logging.set_verbosity_error()
-    transformers_logging.disable_progress_bar()
-    try:
-        # Otherwise the hub is asked about every cached file, which stalls an offline machine.
-        model = SentenceTransformer(name, local_files_only=True)
-    except OSError:
-        announce(notice("model.embeddings.downloading"))
-        model = SentenceTransformer(name)
-    # Twice as fast where the processor has the instructions, and far slower where it has not.
-    if model.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
-        model.to(torch.bfloat16)
-    gc.freeze()  # or each full collection stops the event loop to walk torch's objects
-    return Encode(model)
-
-
 @dataclass
 class _Slice:
+    reading: _Reading
     texts: list[str]
-    vectors: Future[Vectors] = field(default_factory=Future)
+    encoded: Future[list[Any]] = field(default_factory=Future)
 
 
 class SentenceEmbedder:
     """One thread owns the model and encodes what concurrent checks have queued in one batch."""
 
-    def __init__(self, load: Callable[[], Encode] = load_encoder) -> None:
+    def __init__(self, load: Callable[[], Encoder] = load_encoder) -> None:
         self._load = load
-        self._encode: Encode | None = None
+        self._encoder: Encoder | None = None
         self._waiting: deque[_Slice] = deque()
         self._lock = threading.Lock()
         self._tried = False
@@ -129,63 +61,68 @@ class SentenceEmbedder:
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit vector a text. Raises EmbeddingError."""
-        if not texts:
-            return np.zeros((0, 0), dtype=np.float32)
-        # Texts of like length waste the least on padding.
-        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
-        done = []
-        for start in range(0, len(order), SLICE):
-            # The next slice joins the back of the queue only now, so short jobs get their turn.
-            piece = _Slice([texts[index] for index in order[start : start + SLICE]])
-            self._waiting.append(piece)
-            self.warm()
-            done.append(await self._result(piece))
-        return np.concatenate(done)[np.argsort(order)]
+        return np.array(await self._encode("sentences", texts), dtype=np.float32)
+
+    async def words(self, texts: Sequence[str]) -> list[Words]:
+        """Raises EmbeddingError."""
+        return await self._encode("words", texts)
 
     async def pieces(self, texts: Sequence[str]) -> Pieces:
         """A hundred times cheaper than `embed`, which must have answered once."""
-        if self._encode is None:
+        if self._encoder is None:
             raise EmbeddingError
-        return await asyncio.to_thread(self._encode.pieces, texts)
+        return await asyncio.to_thread(self._encoder.pieces, texts)
 
-    async def _result(self, piece: _Slice) -> Vectors:
+    async def _encode(self, reading: _Reading, texts: Sequence[str]) -> list[Any]:
+        ordered = sorted(dict.fromkeys(texts), key=len)  # like lengths waste the least on padding
+        done: dict[str, Any] = {}
+        for start in range(0, len(ordered), SLICE):
+            # The next slice joins the back of the queue only now, so short jobs get their turn.
+            piece = _Slice(reading, ordered[start : start + SLICE])
+            self._waiting.append(piece)
+            self.warm()
+            done.update(zip(piece.texts, await self._result(piece), strict=True))
+        return [done[text] for text in texts]
+
+    async def _result(self, piece: _Slice) -> list[Any]:
         loading = None if self._tried else self._expected_by
         try:
             async with asyncio.timeout(loading and loading - time.monotonic()):
-                return await asyncio.wrap_future(piece.vectors)
+                return await asyncio.wrap_future(piece.encoded)
         except TimeoutError:
             raise EmbeddingError from None
 
     def _work(self) -> None:
         if not self._tried:
             try:
-                self._encode = self._load()
+                self._encoder = self._load()
             except Exception as error:  # a missing package, no network, a damaged download
                 _log.info("the embedding model did not load: %s", type(error).__name__)
             self._tried = True
         while batch := self._next_batch():
             try:
-                vectors = (self._encode or _refuse)(
-                    [text for piece in batch for text in piece.texts]
-                )
+                encoded = iter(self._run(batch))
             except Exception:
                 for piece in batch:
-                    piece.vectors.set_exception(EmbeddingError())
+                    piece.encoded.set_exception(EmbeddingError())
                 continue
-            ends = np.cumsum([len(piece.texts) for piece in batch])
-            for piece, part in zip(batch, np.split(vectors, ends[:-1]), strict=True):
-                piece.vectors.set_result(part)
+            for piece in batch:
+                piece.encoded.set_result(list(islice(encoded, len(piece.texts))))
+
+    def _run(self, batch: list[_Slice]) -> Sequence[object]:
+        if self._encoder is None:
+            raise EmbeddingError
+        encode = self._encoder.words if batch[0].reading == "words" else self._encoder.sentences
+        return encode([text for piece in batch for text in piece.texts])
 
     def _next_batch(self) -> list[_Slice]:
         batch: list[_Slice] = []
         with self._lock:
             while self._waiting and sum(len(piece.texts) for piece in batch) < SLICE:
+                if batch and self._waiting[0].reading != batch[0].reading:
+                    break
                 piece = self._waiting.popleft()
-                if piece.vectors.set_running_or_notify_cancel():
+                if piece.encoded.set_running_or_notify_cancel():
                     batch.append(piece)
             self._working = bool(batch)
         return batch
-
-
-def _refuse(_texts: list[str]) -> Vectors:
-    raise EmbeddingError

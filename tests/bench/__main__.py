@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from engine.models.embeddings import embeddings_installed
+from engine.models.encoder import embeddings_installed
 from tests.bench import sections
 from tests.bench.figures import HEADINGS, MISSED, markdown
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 from statistics import median
 
-from engine.models.embeddings import embeddings_installed
+from engine.models.encoder import embeddings_installed
 from tests.bench.endpoint import Streaming, one_second
 from tests.bench.figures import duration, percentile, row, target
 from tests.bench.service import service, texts

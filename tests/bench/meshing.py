@@ -1,63 +1,72 @@
 """How often the real embedding model nominates paraphrases, and unrelated arguments."""
 
 import json
-from itertools import combinations, product
+from collections import Counter, defaultdict
+from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
+from random import Random
 
 from engine.marge.nominate import Remembering, nominate
 from engine.models.embeddings import SentenceEmbedder
 from tests.bench.figures import row
 
 CASES = Path(__file__).parents[1] / "cases"
-TUNED = "merge_pairs*.jsonl"  # the cut-off was chosen on these
-UNSEEN = "unseen_merge_pairs.jsonl"  # written afterwards; tuning on them would spoil the figure
+TUNED = "merge_pairs*.jsonl"  # the method and its cut-offs were chosen on these
+# Tuning on these would spoil their figures.
+PLAIN, LOOSE = "unseen_plain_pairs.jsonl", "unseen_loose_pairs.jsonl"
+
+_DRAWS = 10
 
 
-class Count(NamedTuple):
-    nominated: int
-    pairs: int
-
-    @property
-    def share(self):
-        return self.nominated / self.pairs
+def _read(files):
+    paths = sorted(CASES.glob(files))
+    return [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
 
 
-def pair_sets(files):
-    """Two different points made about one claim, in any of their wordings, are unrelated."""
-    rows = [
-        json.loads(line)
-        for path in sorted(CASES.glob(files))
-        for line in path.read_text("utf-8").splitlines()
-    ]
-    points = [row for row in rows if row["same"] and "claim" in row]
-    return {
-        "paraphrases": [(row.get("claim", ""), row["a"], row["b"]) for row in rows if row["same"]],
-        "unrelated": [
-            (first["claim"], first[one], second[other])
-            for first, second in combinations(points, 2)
-            if first["claim"] == second["claim"]
-            for one, other in product("ab", "ab")
-        ],
-        "look-alikes": [("", row["a"], row["b"]) for row in rows if not row["same"]],
-    }
+def _wordings(case):
+    return [case[key] for key in "abc" if key in case]
 
 
-async def measure(embedder, files=TUNED):
-    sets = pair_sets(files)
-    texts = sorted({text for pairs in sets.values() for pair in pairs for text in pair})
-    known = Remembering(embedder)
-    await known.embed(texts)  # in batches, which is quicker
-    counts = {}
-    for name, pairs in sets.items():
-        found = [await nominate([(claim, (a, b))], known) for claim, a, b in pairs]
-        counts[name] = Count(sum(map(len, found)), len(pairs))
-    return {name: count for name, count in counts.items() if count.pairs}
+def sides(cases):
+    """Each has its shape, its claim, and its arguments with the point that each one makes."""
+    chance, by_claim = Random(0), defaultdict(list)
+    for case in cases:
+        if not case["same"]:
+            yield "look-alikes", "", {case["a"]: 0, case["b"]: 1}
+            continue
+        yield "one point", case.get("claim", ""), dict.fromkeys(_wordings(case), 0)
+        if "claim" in case:
+            by_claim[case["claim"]].append(_wordings(case))
+    for claim, points in by_claim.items():
+        numbers, seats = range(len(points)), len(points[0])
+        for _ in range(_DRAWS * (len(points) > 1)):
+            written = {
+                points[number][seat]: number
+                for seat in range(seats)
+                for number in chance.sample(numbers, min(len(points), chance.choice((2, 3, 3))))
+            }
+            yield "panel", claim, written
+            some = chance.sample(numbers, chance.randint(2, len(points)))
+            yield "no repeats", claim, {chance.choice(points[n]): n for n in some}
+
+
+async def measure(embedder, files):
+    """The share of pairs nominated, and how many there were, by shape and whether they match."""
+    cases, known = _read(files), Remembering(embedder)
+    await known.words([text for case in cases for text in _wordings(case)])  # in batches: quicker
+    asked, nominated = Counter(), Counter()
+    for shape, claim, side in sides(cases):
+        found = await nominate([(claim, side)], known)
+        for a, b in combinations(sorted(side), 2):
+            kind = "paraphrases" if side[a] == side[b] else "unrelated"
+            for key in [(shape, kind)] + [("all", kind)] * (shape != "look-alikes"):
+                asked[key] += 1
+                nominated[key] += (a, b) in found
+    return {key: (nominated[key] / pairs, pairs) for key, pairs in sorted(asked.items())}
 
 
 async def section(_flags):
     embedder = SentenceEmbedder()
-    for files, mark in ((TUNED, "tuned"), (UNSEEN, "unseen")):
-        for name, count in (await measure(embedder, files)).items():
-            figure = f"{count.nominated} of {count.pairs} ({count.share:.1%})"
-            yield row("Accuracy", f"Nominated: {name}, {mark}", figure)
+    for files, mark in ((TUNED, "tuned"), (PLAIN, "plain"), (LOOSE, "loose")):
+        for (shape, kind), (share, pairs) in (await measure(embedder, files)).items():
+            yield row("Accuracy", f"Nominated, {mark}: {shape}, {kind}", f"{share:.1%} of {pairs}")

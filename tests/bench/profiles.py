@@ -10,7 +10,7 @@ from random import Random
 from statistics import fmean, median
 
 from engine.intake.numbers import find_numbers
-from engine.models.embeddings import embeddings_installed, load_encoder
+from engine.models.encoder import embeddings_installed, load_encoder
 from engine.options import Options
 from engine.request import Request
 from tests.bench.endpoint import STALL, Streaming
@@ -32,7 +32,7 @@ class _Embedder:
     """The real model. The time that it first took on a batch is charged as a wait."""
 
     def __init__(self):
-        encode = load_encoder()
+        encode = load_encoder().words
 
         @cache
         def timed(texts):
@@ -46,7 +46,7 @@ class _Embedder:
     def warm(self):
         pass
 
-    async def embed(self, texts):
+    async def words(self, texts):
         vectors, seconds = self._timed(tuple(texts))
         await asyncio.sleep(seconds)
         return vectors

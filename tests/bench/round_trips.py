@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.models.encoder import Words
 from engine.request import Request
 from tests.bench.figures import target
 from tests.bench.virtual_time import run_in_virtual_time
@@ -29,9 +30,9 @@ class AllAlike:
     def warm(self):
         pass
 
-    async def embed(self, texts):
+    async def words(self, texts):
         self.embedded += texts
-        return np.array([[1, 0] if text == self._claim else [0, 1] for text in texts], np.float32)
+        return [Words(np.eye(2)[[int(text == self._claim)]], np.ones(1)) for text in texts]
 
 
 def round_trips(request, script=lambda _fake: None):

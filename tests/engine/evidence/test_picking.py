@@ -11,7 +11,8 @@ from bot.sources import open_library
 from engine.evidence import meaning
 from engine.evidence.library import SOURCE_TOKENS
 from engine.evidence.sentences import LONGEST, split, tokens_in
-from engine.models.embeddings import EmbeddingError, Pieces, SentenceEmbedder
+from engine.models.embeddings import EmbeddingError, SentenceEmbedder
+from engine.models.encoder import Pieces
 from engine.notice import notice
 from engine.request import File, Request
 from tests.bot.conversation.team import eventually

@@ -86,7 +86,7 @@ async def test_standard_deepens_a_dispute_with_another_model(fake, check):
     assert all(child.models != by_id[child.parent].models for child in children)
     assumption = verdict.assumptions[0]
     assert (assumption.text, assumption.why) == ("Past results still apply", "contradicted")
-    assert assumption.settled_by == "A fresh measurement"
+    assert {each.settled_by for each in verdict.assumptions} == {"A fresh measurement"}
     assert {by_id[id_].stance for id_ in assumption.arguments} == {"for", "against"}
 
 

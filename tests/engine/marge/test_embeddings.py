@@ -17,9 +17,12 @@ class Encoder:
     def load(self):
         self.loads += 1
         self.ready.wait()
-        return self.encode
+        return self
 
-    def encode(self, texts):
+    def words(self, texts):
+        return [f"words of {text}" for text in texts]
+
+    def sentences(self, texts):
         self.batches.append(texts)
         return np.array([[float(text)] for text in texts], dtype=np.float32)
 
@@ -36,6 +39,16 @@ async def test_concurrent_jobs_share_a_batch_and_get_their_own_vectors():
     encoder.ready.set()
     assert [each.ravel().tolist() for each in await asyncio.gather(*jobs)] == [[100, 2], [30]]
     assert (len(encoder.batches), encoder.loads) == (1, 1)
+
+
+async def test_words_and_sentences_that_wait_together_each_get_their_own_kind():
+    encoder = Encoder()
+    embedder = SentenceEmbedder(encoder.load)
+    jobs = asyncio.gather(embedder.embed(["1"]), embedder.words(["2", "2"]), embedder.embed(["3"]))
+    await asyncio.sleep(0)
+    encoder.ready.set()
+    first, words, last = await jobs
+    assert (first.tolist(), words, last.tolist()) == ([[1]], ["words of 2"] * 2, [[3]])
 
 
 async def test_a_long_job_does_not_hold_up_a_short_one():

@@ -5,7 +5,8 @@ import pytest
 
 from engine.marge.nominate import MAX_PAIRS, nominate
 from engine.models.embeddings import SentenceEmbedder
-from tests.bench.meshing import measure
+from engine.models.encoder import Words
+from tests.bench.meshing import PLAIN, TUNED, measure
 from tests.fakes.faults import Fault
 
 SAME = {
@@ -18,8 +19,8 @@ SAME = {
 class Alike:
     """Finds every sentence like every other, except for the claim, which has no full stop."""
 
-    async def embed(self, texts):
-        return np.array([[text.endswith("."), not text.endswith(".")] for text in texts], "float32")
+    async def words(self, texts):
+        return [Words(np.eye(2)[[int(text.endswith("."))]], np.ones(1)) for text in texts]
 
 
 def write(fake, texts=SAME, against=""):
@@ -93,9 +94,10 @@ async def test_a_model_that_does_not_load_means_union_and_a_notice(check):
 @pytest.mark.real_model
 async def test_the_real_model_nominates_paraphrases_and_little_else(fake, check, asked, capfd):
     embedder = SentenceEmbedder()
-    shares = await measure(embedder)
-    assert shares["paraphrases"].share >= 0.85
-    assert shares["unrelated"].share < 0.10
+    for files in (TUNED, PLAIN):
+        shares = await measure(embedder, files)
+        assert shares["all", "paraphrases"][0] >= 0.85
+        assert shares["all", "unrelated"][0] < 0.10
     write(fake, {**SAME, "c": "Ships have to steer around icebergs."})
     fake.script("compare", lambda _call: "same")
     verdict = await check("Icebergs float", embedder=embedder)
