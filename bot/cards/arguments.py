@@ -117,6 +117,8 @@ def assumption_line(assumption: Assumption, t: Translator, limit: int) -> Line:
     text = f" {clause(assumption.text, limit)}{arguments}."
     if assumption.settled_by:
         text += " " + t("card.settled_by", text=clip(assumption.settled_by, limit))
+    elif assumption.why != "source_disagrees":
+        text += " " + t("card.settled_by_source")
     return line(bold(t(f"card.assumption.{assumption.why}")), text)
 
 
