@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from engine.arithmetic.exact import TOO_LARGE, FormulaError, bounded
 from engine.arithmetic.functions import AGGREGATES, CONDITIONAL, CONSTANTS, FUNCTIONS, power
-from engine.arithmetic.syntax import Formula
+from engine.arithmetic.syntax import Formula, parse
 
 Values = Mapping[str, Fraction | Sequence[Fraction]]
 
@@ -34,7 +34,7 @@ _OPERATORS: dict[type[ast.AST], Callable[[Fraction, Fraction], Fraction | int]] 
 
 def evaluate(formula: str, values: Values) -> Fraction:
     """The value of a formula, or FormulaError. A sequence among `values` is a table column."""
-    parsed = Formula(formula)
+    parsed = parse(formula)
     for name in parsed.names_under(parsed.tree):
         if name not in values and name not in CONSTANTS:
             known = ", ".join(list(values)[:40]) or "none"

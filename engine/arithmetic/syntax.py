@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
 
 from engine.arithmetic.exact import FormulaError
@@ -122,15 +123,21 @@ class Formula:
                 raise FormulaError(f"{name} takes {wanted} argument(s), not {len(call.args)}")
 
 
+@lru_cache(maxsize=256)
+def parse(text: str) -> Formula:
+    """A sheet's formulas are read for their names and again at each computing of it."""
+    return Formula(text)
+
+
 def names_in(formula: str) -> tuple[str, ...]:
     """The names that a formula refers to, once each, without its functions."""
-    parsed = Formula(formula)
+    parsed = parse(formula)
     return tuple(dict.fromkeys(parsed.names_under(parsed.tree)))
 
 
 def literals_in(formula: str) -> tuple[Fraction, ...]:
     """The numbers written into a formula, in order and without their signs."""
-    return tuple(Formula(formula).literals.values())
+    return tuple(parse(formula).literals.values())
 
 
 def _tidy(text: str) -> str:

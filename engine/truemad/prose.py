@@ -43,7 +43,9 @@ class Prose:
 
     def __call__(self, text: str, width: int = SENTENCE) -> str:
         """The text within `width`, with a gap for each figure that code cannot vouch for."""
-        text = shorten(text[: 2 * width], width, placeholder=_GAP)
+        text = " ".join(text[: 2 * width].split())
+        if len(text) > width:
+            text = shorten(text, width, placeholder=_GAP)
         for number in reversed(_in_digits(text, self._language)):
             if not self._vouches_for(number):
                 text = text[: number.start] + _GAP + text[number.end :]
@@ -54,7 +56,7 @@ class Prose:
         return Reading(label=label, value=reading.value, unit=unit)
 
     def sheet(self, sheet: Sheet) -> Sheet:
-        sheet = sheet.model_copy(deep=True)
+        sheet = sheet.duplicate()
         rows: list[Input | Step] = [*sheet.inputs, *sheet.steps]
         for row in rows:
             row.label, row.unit = self(row.label, LABEL), self(row.unit, _UNIT)

@@ -10,7 +10,7 @@ from engine.truemad.verdict import Reading, Sheet
 
 def compute(sheet: Sheet, changed: Mapping[str, Decimal] | None = None) -> Sheet:
     """A new sheet with every step worked out, from `changed` inputs where there are any."""
-    sheet = sheet.model_copy(deep=True)
+    sheet = sheet.duplicate()
     values: dict[str, Fraction] = {}
     for each in sheet.inputs:
         if changed and each.name in changed:

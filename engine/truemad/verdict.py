@@ -35,6 +35,10 @@ class Sheet(BaseModel):
     steps: list[Step] = []
     assumptions: list[str] = []
 
+    def duplicate(self) -> "Sheet":
+        """Several times quicker than pydantic's deep copy."""
+        return Sheet.model_validate(self.model_dump())
+
 
 class Reading(BaseModel):
     """The result under one way of understanding the problem."""
