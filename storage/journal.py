@@ -8,6 +8,7 @@ import json
 import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -20,42 +21,48 @@ JOURNAL_FILE = "journal.sqlite3"
 _SELF_CHECK = "self-check"
 
 
-class Notes:
-    """One scope's entries: the engine's Memory."""
-
-    def __init__(self, store: Store, scope: str, *, fresh: bool = False) -> None:
-        self._store = store
-        self._scope = scope
-        self._fresh = fresh
-        self._unwritten: dict[str, str] = {}
-        self._writing = asyncio.Lock()
-
-    async def get(self, key: str) -> str | None:
-        return None if self._fresh else await self._store.read(_get, self._scope, key)
-
-    async def put(self, key: str, value: str) -> None:
-        """Entries that come during one write share the next."""
-        self._unwritten[key] = value
-        async with self._writing:
-            if entries := dict(self._unwritten):
-                # A full disk must not throw away a reply that has been paid for.
-                with suppress(StorageError):
-                    await self._store.write(_put, self._scope, entries)
-                # Only now: had this task been cancelled, the next would write them.
-                self._unwritten = dict(self._unwritten.items() - entries.items())
-
-
 class Journal:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.self_checks = Notes(store, _SELF_CHECK)
+        self._unwritten: list[tuple[str, str, str]] = []
+        self._writing: asyncio.Task[None] | None = None  # the last write to have been planned
+        self.self_checks = Notes(self, _SELF_CHECK)
 
-    async def of(self, job: str) -> Notes:
+    async def of(self, job: str) -> "Notes":
         """On a job's first run there is nothing to look up."""
-        return Notes(self._store, job, fresh=not await self._store.read(_has_entries, job))
+        if any(scope == job for scope, _, _ in self._unwritten):
+            await self.written()
+        return Notes(self, job, fresh=not await self._store.read(_has_entries, job))
 
-    async def forget(self, job: str) -> None:
-        await self._store.write(lambda db: db.execute("DELETE FROM entries WHERE scope = ?", [job]))
+    async def get(self, scope: str, key: str) -> str | None:
+        return await self._store.read(_get, scope, key)
+
+    async def put(self, scope: str, key: str, value: str) -> None:
+        """Entries that come during one write share the next, whichever checks they are from."""
+        if not self._unwritten:
+            self._writing = asyncio.create_task(self._write(after=self._writing))
+        self._unwritten.append((scope, key, value))
+        await self.written()
+
+    async def written(self) -> None:
+        if self._writing:
+            await asyncio.shield(self._writing)
+
+    async def _write(self, after: asyncio.Task[None] | None) -> None:
+        if after and not after.done():
+            await asyncio.wait([after])
+        entries, self._unwritten = self._unwritten, []
+        with suppress(StorageError):  # a full disk must not throw away a reply that was paid for
+            await self._store.write(_put, entries)
+
+    async def forget(self, jobs: Iterable[str]) -> None:
+        await self.written()
+        await self._store.write(
+            lambda db: db.execute(
+                "DELETE FROM entries WHERE scope IN (SELECT value FROM json_each(?))",
+                [json.dumps(list(jobs))],
+            )
+        )
 
     async def keep_only(self, jobs: Iterable[str], as_of: float) -> None:
         """What was written after `as_of` may belong to a newer job, and stays too."""
@@ -68,12 +75,31 @@ class Journal:
         )
 
 
+@dataclass(frozen=True)
+class Notes:
+    """One scope's entries: the engine's Memory."""
+
+    journal: Journal
+    scope: str
+    fresh: bool = False
+
+    async def get(self, key: str) -> str | None:
+        return None if self.fresh else await self.journal.get(self.scope, key)
+
+    async def put(self, key: str, value: str) -> None:
+        await self.journal.put(self.scope, key, value)
+
+
 @asynccontextmanager
 async def open_journal(folder: Path) -> AsyncIterator[Journal]:
     async with open_store(
         folder / JOURNAL_FILE, migrations.journal, survives_power_loss=False
     ) as store:
-        yield Journal(store)
+        journal = Journal(store)
+        try:
+            yield journal
+        finally:
+            await journal.written()
 
 
 def _get(db: Database, scope: str, key: str) -> str | None:
@@ -83,9 +109,13 @@ def _get(db: Database, scope: str, key: str) -> str | None:
     return str(row[0]) if row else None
 
 
-def _put(db: Database, scope: str, entries: dict[str, str]) -> None:
-    rows = [(scope, key, value, time.time()) for key, value in entries.items()]
-    db.conn.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
+def _put(db: Database, entries: list[tuple[str, str, str]]) -> None:
+    # One statement for all: after each, this thread has to win the GIL back from the event loop.
+    fields = ", ".join(f"json_extract(value, '$[{place}]')" for place in range(3))
+    db.execute(
+        f"INSERT OR REPLACE INTO entries SELECT {fields}, ? FROM json_each(?)",
+        [time.time(), json.dumps(entries)],
+    )
 
 
 def _has_entries(db: Database, scope: str) -> bool:

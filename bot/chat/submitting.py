@@ -57,6 +57,7 @@ class Submitter:
             if not (record := await self._store.read(history.load, job.chat, job.revises)):
                 raise ArbiterError("chat.not_found")
             order.revises = record.verdict
-        written = await asyncio.to_thread(order.model_dump_json)
-        del request, order  # they may hold megabytes of files
+        write = order.model_dump_json
+        written = await asyncio.to_thread(write) if request.files else write()
+        del request, order, write  # they may hold megabytes of files
         await self._dispatcher.submit(job.id, written, priority)

@@ -20,7 +20,7 @@ from engine.selfcheck import SCORING, SOLVING, Result
 from engine.verdict import Kind
 from storage import migrations
 from storage.database import open_store
-from storage.journal import Notes
+from storage.journal import Journal, Notes
 
 RESULTS_FILE = "evaluation.sqlite3"
 
@@ -100,7 +100,7 @@ async def open_evaluation(
             _methods(settings.options()),
             await _self_checks(engine, panel, {example.kind for example in examples}),
             conditions=f"{version('arbiter-bot')} {conditions}",
-            results=Notes(store, "eval", fresh=fresh),
+            results=Notes(Journal(store), "eval", fresh=fresh),
         )
 
 

@@ -13,7 +13,7 @@ from bot.jobs.queue import Entry, Queue
 from bot.tasks import Tasks
 from engine.notice import notice
 
-_RESULTS_EVERY = 0.02
+_PAUSE_A_JOB = 0.005
 _LONGEST_PAUSE = 0.1
 _SURVEY_EVERY = 0.4
 _DEAD_AFTER = 36  # surveys: about 15 s, not counting any time when the queue itself is away
@@ -39,7 +39,7 @@ class Dispatcher:
 
     def start(self, tasks: Tasks) -> None:
         """Call it once the jobs left from the last run are being watched."""
-        tasks.every(_RESULTS_EVERY, self._collect)
+        tasks.every(0, self._collect)
         tasks.every(_SURVEY_EVERY, self._survey)
 
     @contextmanager
@@ -60,14 +60,14 @@ class Dispatcher:
             watch.result.set_result(_result(job, output))
 
     async def _collect(self) -> None:
+        await self.queue.some_may_have_ended()
         if not self._watches:
             return
         ended = await self.queue.ended()
         for job, output in ended.items():
             self._end(job, output)
-        await self.queue.remove([job for job in ended if job not in self._watches])
         # A look costs the same for one result as for ten, so the busier, the rarer.
-        await asyncio.sleep(min(_LONGEST_PAUSE, len(self._watches) * _RESULTS_EVERY / 4))
+        await asyncio.sleep(min(_LONGEST_PAUSE, len(self._watches) * _PAUSE_A_JOB))
 
     async def sweep(self) -> list[Entry]:
         """Remove every job that nobody watches, and return those that wait or run."""

@@ -30,6 +30,7 @@ QUEUE_FILE = "queue.sqlite3"
 
 _NAME = "checks"
 _POLL_EVERY = 0.1
+_OVERLOOKED_AFTER = 0.5  # such as a result that the last run left
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 Perform = Callable[[str, str], Awaitable[str]]  # a job and its order; gives the result
@@ -44,12 +45,16 @@ class Entry:
 
 class Queue:
     def __init__(
-        self, workflow: Callable[[str], Any], worker: str, takes_jobs: bool, file: Path
+        self,
+        workflow: Callable[[str], Any],
+        worker: str,
+        one_ended: asyncio.Event | None,
+        file: Path,
     ) -> None:
         self.worker = worker
         self._file = file
         self._workflow = workflow
-        self._takes_jobs = takes_jobs
+        self._one_ended = one_ended  # None where this process does no checks
         # SQLite makes rival writers sleep, so a burst goes in faster one by one.
         self._submitting = asyncio.Lock()
         self._submitted_at = 0.0
@@ -60,9 +65,17 @@ class Queue:
             with _explained(self._file), SetWorkflowID(job), SetEnqueueOptions(priority=priority):
                 await DBOS.enqueue_workflow_async(_NAME, self._workflow, order)
         # In a burst the queue's own polling takes several jobs at a time, for the cost of one.
-        if self._takes_jobs and time.monotonic() - self._submitted_at > _POLL_EVERY:
+        if self._one_ended and time.monotonic() - self._submitted_at > _POLL_EVERY:
             DBOS.wake_queue(_NAME)
         self._submitted_at = time.monotonic()
+
+    async def some_may_have_ended(self) -> None:
+        if self._one_ended is None:
+            await asyncio.sleep(_POLL_EVERY / 2)
+            return
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._one_ended.wait(), _OVERLOOKED_AFTER)
+        self._one_ended.clear()
 
     async def holds(self, job: str) -> bool:
         return bool(await _list(workflow_ids=[job]))
@@ -176,12 +189,15 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
     file = settings.data_dir / QUEUE_FILE
     config = await asyncio.to_thread(_config, settings, file)
     loop = asyncio.get_running_loop()
+    one_ended = asyncio.Event()
 
     @DBOS.workflow(name="check")
     async def workflow(order: str) -> str:
         if asyncio.get_running_loop() is not loop:  # DBOS's own, which it uses while ours is paused
             raise asyncio.CancelledError  # the job stays in the queue
-        assert perform and DBOS.workflow_id
+        task = asyncio.current_task()
+        assert perform and task and DBOS.workflow_id
+        task.add_done_callback(lambda _task: one_ended.set())  # by then DBOS has stored its result
         return await perform(DBOS.workflow_id, order)
 
     try:
@@ -201,7 +217,7 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
             if "password" in str(error):
                 raise ArbiterError("serve.postgres_refused") from None
             raise ArbiterError("serve.postgres_unusable") from None
-        yield Queue(workflow, str(config["executor_id"]), perform is not None, file)
+        yield Queue(workflow, str(config["executor_id"]), one_ended if perform else None, file)
     finally:
         # DBOS has made its own pool the loop's, and is about to shut that down.
         loop.set_default_executor(ThreadPoolExecutor())

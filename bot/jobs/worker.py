@@ -81,13 +81,10 @@ class _Worker:
         taken = await queue.taken()
         # One that only went back into the queue may return here, and keeps its journal.
         returning = await queue.unfinished(list(known.keys() - taken))
-        for job, running in known.items():
-            if job not in taken and self._jobs[job] is running:
-                del self._jobs[job]
-                running.task.cancel()
-                await asyncio.wait([running.task])
-                if job not in returning:
-                    await self._journal.forget(job)
+        gone = {job for job in known.keys() - taken if self._jobs[job] is known[job]}
+        await cancel_all([self._jobs.pop(job).task for job in gone])
+        if ended := gone - returning:
+            await self._journal.forget(ended)
         await self._put_back_stranded(queue, taken)
         if self._jobs:
             statuses = {job: running.status for job, running in self._jobs.items()}
