@@ -30,7 +30,7 @@ from storage.database import StorageError, Store
 from storage.erase import Erased
 from storage.jobs import Job
 
-_LETTING_GO = 2  # seconds in which a worker drops what it holds of an ended job
+_LETTING_GO = 3  # seconds in which a worker drops what it holds of an ended job
 
 log = structlog.get_logger()
 

@@ -4,10 +4,12 @@ import asyncio
 from collections import OrderedDict
 from contextlib import suppress
 from datetime import date
+from typing import Any
 from weakref import WeakValueDictionary
 
 import structlog
 from pydantic import TypeAdapter
+from sqlite_utils import Database
 
 from bot.cards.card import Card, line, worded
 from bot.chat import routes
@@ -125,11 +127,7 @@ class FrontDesk:
             self._joiner.add(event)
 
     async def _turn(self, id_: str, place: Place, person: Person) -> Turn:
-        choices = await self._store.read(chats.choices, place.chat)
-        # English is every app's default, so it says less than what the person has asked here.
-        if person.language == "en":
-            asked_in = await self._store.read(history.language, place.chat, person.id)
-            person = person.model_copy(update={"language": asked_in or "en"})
+        choices, person = await self._store.read(_recall, place.chat, person)
         language = choices.get("language", person.language)
         return Turn(self._services, id_, place, person, choices, language)
 
@@ -158,6 +156,13 @@ class FrontDesk:
                 self._tell_once(about, event, what, turn.language)
         await turn.acknowledge()
         await self._store.write(inbox.finish, [part.id for part in parts])
+
+
+def _recall(db: Database, chat: str, person: Person) -> tuple[dict[str, Any], Person]:
+    # English is every app's default, so it says less than what the person has asked here.
+    if person.language == "en" and (asked_in := history.language(db, chat, person.id)):
+        person = person.model_copy(update={"language": asked_in})
+    return chats.choices(db, chat), person
 
 
 async def _tell(turn: Turn, what: Notice) -> None:

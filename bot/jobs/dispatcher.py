@@ -9,14 +9,13 @@ import structlog
 from pydantic import ValidationError
 
 from bot.jobs.order import Board, Result, Status
-from bot.jobs.queue import Entry, Queue
+from bot.jobs.queue import Entry, Queue, pause_between_looks
 from bot.tasks import Tasks
 from engine.notice import notice
 
 _PAUSE_A_JOB = 0.005
 _LONGEST_PAUSE = 0.1
-_SURVEY_EVERY = 0.4
-_DEAD_AFTER = 36  # surveys: about 15 s, not counting any time when the queue itself is away
+_DEAD_AFTER = 14  # seconds, not counting any time when the queue itself is away
 
 log = structlog.get_logger()
 
@@ -35,12 +34,12 @@ class Dispatcher:
         self.queue = queue
         self._watches: dict[str, Watch] = {}
         self._submitted: set[str] = set()
-        self._pulses: dict[str, tuple[int, int]] = {}  # a worker's last beat, and surveys since
+        self._pulses: dict[str, tuple[int, float]] = {}  # a worker's last beat, and seconds since
 
     def start(self, tasks: Tasks) -> None:
         """Call it once the jobs left from the last run are being watched."""
         tasks.every(0, self._collect)
-        tasks.every(_SURVEY_EVERY, self._survey)
+        tasks.every(0, self._survey)
 
     @contextmanager
     def watch(self, job: str) -> Iterator[Watch]:
@@ -91,15 +90,19 @@ class Dispatcher:
             if board := boards.get(entry.worker or ""):
                 watch.status = board.jobs.get(entry.job, watch.status)
         busy = {entry.worker for entry in entries if entry.worker}
-        await self._replace_the_dead(busy - {self.queue.worker}, boards)
+        pause = pause_between_looks(len(entries))
+        await self._replace_the_dead(busy - {self.queue.worker}, boards, pause)
+        await asyncio.sleep(pause)
 
-    async def _replace_the_dead(self, workers: set[str], boards: dict[str, Board]) -> None:
+    async def _replace_the_dead(
+        self, workers: set[str], boards: dict[str, Board], pause: float
+    ) -> None:
         self._pulses = {worker: self._pulses.get(worker, (-1, 0)) for worker in workers}
         for worker, (beat, silence) in list(self._pulses.items()):
             if worker in boards and boards[worker].beat > beat:
                 self._pulses[worker] = boards[worker].beat, 0
             elif silence < _DEAD_AFTER:
-                self._pulses[worker] = beat, silence + 1
+                self._pulses[worker] = beat, silence + pause
             else:
                 log.warning("worker_lost", worker=worker)
                 await self.queue.take_back(worker)

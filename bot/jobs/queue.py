@@ -29,11 +29,17 @@ from storage.database import StorageError, configure, create_privately, explaine
 QUEUE_FILE = "queue.sqlite3"
 
 _NAME = "checks"
+_ONLY_WORKER = "local"  # the same after a restart, so DBOS resumes its jobs at once
 _POLL_EVERY = 0.1
 _OVERLOOKED_AFTER = 0.5  # such as a result that the last run left
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 Perform = Callable[[str, str], Awaitable[str]]  # a job and its order; gives the result
+
+
+def pause_between_looks(jobs: int) -> float:
+    """Listing the queue takes time for each job, which is thus kept to a fixed share."""
+    return min(0.4 + 0.004 * jobs, 2.0)
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class Queue:
     ) -> None:
         self.worker = worker
         self._file = file
+        self._own_board: Board | None = None
         self._workflow = workflow
         self._one_ended = one_ended  # None where this process does no checks
         # SQLite makes rival writers sleep, so a burst goes in faster one by one.
@@ -92,10 +99,15 @@ class Queue:
             Entry(
                 status.workflow_id,
                 status.executor_id if status.status == "PENDING" else None,
-                Board.model_validate(status.attributes["board"]) if status.attributes else None,
+                self._board_on(status.attributes),
             )
             for status in sorted(found, key=lambda status: (status.priority, status.created_at))
         ]
+
+    def _board_on(self, attributes: dict[str, Any] | None) -> Board | None:
+        if self.worker == _ONLY_WORKER or not attributes:
+            return self._own_board
+        return Board.model_validate(attributes["board"])
 
     async def taken(self) -> set[str]:
         """The jobs that are this process's to do."""
@@ -108,6 +120,9 @@ class Queue:
 
     async def publish(self, job: str, board: Board) -> None:
         """Any one of a worker's jobs carries its whole board: one write, however many run."""
+        if self.worker == _ONLY_WORKER:  # no other process would read it
+            self._own_board = board
+            return
         attributes = {"board": board.model_dump(mode="json")}
         with _explained(self._file), suppress(dbos_error.DBOSNonExistentWorkflowError):
             await DBOS.update_workflow_attributes_async(job, attributes)
@@ -143,7 +158,9 @@ async def _list(**filters: Any) -> list[Any]:
 
 class _Connection(sqlite3.Connection):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        # DBOS has twenty connections, and a new statement for each length of a list of jobs.
+        super().__init__(*args, **kwargs | {"cached_statements": 16})
+        self.execute("PRAGMA cache_size = -200")  # kilobytes
         # The history holds every open job, and refills the queue at each start.
         configure(self, survives_power_loss=False)
 
@@ -157,8 +174,8 @@ def _on_sqlite(path: Path) -> DBOSConfig:
                 raise StorageError("storage.damaged", path=str(path))
     return {
         "system_database_url": str(URL.create("sqlite", database=str(path.resolve()))),
-        "db_engine_kwargs": {"connect_args": {"factory": _Connection}},
-        "executor_id": "local",  # the same after a restart, so DBOS resumes its jobs at once
+        "db_engine_kwargs": {"connect_args": {"factory": _Connection}, "pool_use_lifo": True},
+        "executor_id": _ONLY_WORKER,
     }
 
 

@@ -10,7 +10,7 @@ import structlog
 
 from bot.failure import for_chat
 from bot.jobs.order import Board, Order, Result, Status
-from bot.jobs.queue import Queue, open_queue
+from bot.jobs.queue import Queue, open_queue, pause_between_looks
 from bot.settings.app import Settings
 from bot.tasks import Tasks
 from engine.cancel import cancel_all
@@ -19,7 +19,6 @@ from engine.outcome import Usage
 from engine.progress import Progress
 from storage.journal import Journal
 
-_TICK = 0.4
 _STRANDED_AFTER = 10  # ticks
 
 log = structlog.get_logger()
@@ -75,6 +74,10 @@ class _Worker:
             verdict = await self._engine.check(order.request, hooks)
         return Result(verdict=verdict, usage=verdict.usage)
 
+    async def tick_and_rest(self, queue: Queue) -> None:
+        await self.tick(queue)
+        await asyncio.sleep(pause_between_looks(len(self._jobs)))
+
     async def tick(self, queue: Queue) -> None:
         """Let go of what is finished, cancelled or taken over, and report on the rest."""
         known = dict(self._jobs)
@@ -115,7 +118,7 @@ async def open_worker(settings: Settings, engine: Engine, journal: Journal) -> A
     async with open_queue(settings, worker.perform) as queue:
         try:
             async with Tasks() as tasks:
-                tasks.every(_TICK, lambda: worker.tick(queue))
+                tasks.every(0, lambda: worker.tick_and_rest(queue))
                 yield queue
         finally:
             await worker.stop()

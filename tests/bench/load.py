@@ -13,6 +13,7 @@ from tests.engine.engines import CALCULATION, CLAIM
 RUNNING = 200
 _MERGES = {"union": ("by union", 30, 1000), "semantic": ("with embeddings", 6, 300)}
 _UNCAPPED = {"endpoint_concurrency": 10_000}
+_ARRIVAL = 10  # seconds
 _FLAT = 0.05
 
 
@@ -43,17 +44,21 @@ async def instant(flags):
 
 async def first_reply(flags):
     async def measured(**settings):
-        """Of the requests that came while all the others were running."""
+        """Of the requests that came once everyone was asking, and of those that came before."""
         async with service(flags, Streaming(), **settings) as serve:
-            waits = await serve.crowd(RUNNING, RUNNING + round(400 * flags.scale), arrival=10)
-        firsts = [wait.first for wait in waits[RUNNING:]]
-        return median(firsts), percentile(firsts, 99)
+            waits = await serve.crowd(RUNNING, RUNNING + round(400 * flags.scale), _ARRIVAL)
+        full = waits[0].started + _ARRIVAL
+        later = [wait.first for wait in waits if wait.started > full]
+        before = [wait.first for wait in waits if wait.started <= full]
+        return [(median(firsts), percentile(firsts, 99)) for firsts in (later, before)]
 
-    usual, tail = await measured(merge="semantic")
+    (usual, tail), arriving = await measured(merge="semantic")
     measure = f"First reply with {RUNNING} checks running"
     yield target(measure, "under 250 ms at the 99th percentile", duration(tail), tail < 0.25)
     yield row("Under load", f"{measure}: median", duration(usual))
-    figures = " / ".join(map(duration, await measured(**_UNCAPPED)))
+    figures = " / ".join(map(duration, arriving))
+    yield row("Under load", "… while those arrive, 20 a second: median / 99th", figures)
+    figures = " / ".join(map(duration, (await measured(**_UNCAPPED))[0]))
     yield row("Under load", "… by union, with no cap on calls at once: median / 99th", figures)
 
 
