@@ -1,10 +1,11 @@
 """Merge arguments that make the same point, so that a repeated point counts once."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from engine.marge.nominate import Pair
 from engine.marge.verdict import Argument
-from engine.marge.wording import plain, sentence_key
+from engine.marge.wording import differ_in_quantity, plain, sentence_key
 
 
 def merge(arguments: Sequence[Argument], same: Mapping[Pair, bool] | None) -> list[Argument]:
@@ -13,8 +14,12 @@ def merge(arguments: Sequence[Argument], same: Mapping[Pair, bool] | None) -> li
     With None it is a union, in which only arguments that quote the same words count once.
     The best-founded wording stands for its group, with its own score and all the authors.
     """
+    # Of equals, the one confirmed against the most others can stand for the most.
+    links = Counter(text for pair, confirmed in (same or {}).items() if confirmed for text in pair)
     groups: list[list[Argument]] = []
-    for argument in sorted(arguments, key=lambda each: (not each.source, -each.score, each.id)):
+    for argument in sorted(
+        arguments, key=lambda each: (not each.source, -each.score, -links[each.text], each.id)
+    ):
         for group in groups:
             if _belongs(argument, group, same):
                 group.append(argument)
@@ -34,14 +39,18 @@ def _belongs(argument: Argument, group: list[Argument], same: Mapping[Pair, bool
             return True
     if same is None:
         return False
+    if sentence_key(argument.text) == sentence_key(head.text):
+        return True
     answers = [same.get(_pair(argument.text, member.text)) for member in group]
-    repeats = sentence_key(argument.text) == sentence_key(head.text)
-    return repeats or (answers[0] is True and False not in answers)
+    if not answers[0] or False in answers:
+        return False
+    # A wording with no figure would otherwise join "by 2%" to "by 20%".
+    return not any(differ_in_quantity(argument.text, member.text) for member in group)
 
 
 def _joined(group: list[Argument]) -> Argument:
     in_seat_order = sorted(group, key=lambda each: each.id)
-    explained = next((each for each in group if each.premise), group[0])
+    explained = max(group, key=lambda each: (bool(each.premise), bool(each.settled_by)))
     return group[0].model_copy(
         update={
             "models": list(dict.fromkeys(name for each in in_seat_order for name in each.models)),

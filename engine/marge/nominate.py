@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from engine.marge.likeness import closeness
-from engine.marge.wording import numbers_in, sentence_key
+from engine.marge.wording import differ_in_quantity, sentence_key
 from engine.models.encoder import Words
 from engine.run import Embedder
 
@@ -55,9 +55,8 @@ def _rated(camp: Camp, words: Mapping[str, Words]) -> Iterator[tuple[float, Pair
 def _candidates(texts: Collection[str]) -> list[Pair]:
     """Not copies, which need no confirming, and not pairs that differ in a quantity."""
     keys = {text: sentence_key(text) for text in texts}
-    numbers = {text: numbers_in(text) for text in keys}
     return [
         (a, b)
         for a, b in combinations(sorted(keys), 2)
-        if keys[a] != keys[b] and not (numbers[a] - numbers[b] and numbers[b] - numbers[a])
+        if keys[a] != keys[b] and not differ_in_quantity(a, b)
     ]

@@ -7,8 +7,9 @@ from hashlib import sha256
 from typing import Any, TypeVar
 
 from engine.marge import tasks
-from engine.marge.labels import read_choice, read_estimate, read_score
+from engine.marge.labels import LABELS, read_choice, read_estimate, read_score
 from engine.marge.opinion import Point
+from engine.marge.wording import sentence_key
 from engine.models.ask import ask, attempt
 from engine.models.base import Call, Model, ModelError
 from engine.run import Run
@@ -34,6 +35,11 @@ def scoring_call(run: Run, place: str, parent: str, point: Point) -> Call:
     return tasks.extended(call, tasks.QUOTED)
 
 
+async def _circular() -> float:
+    """A claim is no reason for itself, however true the scorer would find the sentence."""
+    return LABELS["uncertain"]
+
+
 class Scorer:
     """Starts each distinct call once, so that work begun on a streamed line is found later.
 
@@ -53,6 +59,8 @@ class Scorer:
 
     def score(self, parent: str, point: Point) -> asyncio.Task[float | ModelError]:
         place = self._place_of("score", parent, point.stance, point.text, repr(point.source))
+        if point.source is None and sentence_key(point.text) == sentence_key(parent):
+            return asyncio.create_task(_circular())
         return self._start(scoring_call(self._run, place, parent, point), read_score)
 
     def same(self, first: str, second: str) -> asyncio.Task[bool | ModelError]:

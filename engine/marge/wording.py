@@ -29,6 +29,12 @@ def numbers_in(text: str) -> set[str]:
     return {re.sub(r"\D", "", number) for number in _NUMBER.findall(text)}
 
 
+def differ_in_quantity(first: str, second: str) -> bool:
+    """Each has a number that the other lacks."""
+    ours, theirs = numbers_in(first), numbers_in(second)
+    return bool(ours - theirs and theirs - ours)
+
+
 def link_words(text: str) -> set[str]:
     return {word.strip(_AROUND) for word in text.split() if _LINK.search(word)}
 

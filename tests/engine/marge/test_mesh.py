@@ -3,10 +3,12 @@ import asyncio
 import numpy as np
 import pytest
 
+from engine.marge.mesh import merge
 from engine.marge.nominate import MAX_PAIRS, nominate
 from engine.models.embeddings import SentenceEmbedder
 from engine.models.encoder import Words
 from tests.bench.meshing import PLAIN, TUNED, measure
+from tests.engine.marge.trees import entry, weighed
 from tests.fakes.faults import Fault
 
 SAME = {
@@ -52,6 +54,20 @@ async def test_a_rejected_pair_is_not_joined_through_a_third(fake, check):
     assert sorted(argument.models for argument in verdict.arguments) == [["a", "b"], ["c"]]
 
 
+async def test_two_quantities_are_not_joined_through_a_wording_without_one(fake, check):
+    write(fake, {"a": "It is lighter.", "b": "It is 2% lighter.", "c": "It is 20% lighter."})
+    fake.script("compare", lambda _call: "same")
+    verdict = await check(embedder=Alike())
+    assert sorted(argument.models for argument in verdict.arguments) == [["a", "b"], ["c"]]
+
+
+def test_of_equal_wordings_the_one_confirmed_against_the_others_stands_for_them():
+    arguments = weighed([entry(model, "for", 0.8, model) for model in "abc"]).arguments
+    confirmed = {("Argument a", "Argument c"): True, ("Argument b", "Argument c"): True}
+    [merged] = merge(arguments, confirmed)
+    assert (merged.text, merged.models) == ("Argument c", ["a", "b", "c"])
+
+
 async def test_opposite_stances_and_other_quantities_are_never_put_forward(fake, check, asked):
     write(fake, {"a": "It is 2% lighter.", "b": "It is 20% lighter.", "c": SAME["c"]}, against="c")
     verdict = await check(embedder=Alike(), profile="quick")
@@ -70,10 +86,10 @@ async def test_pairs_are_confirmed_in_the_same_round_trip_as_scoring(fake, check
     assert len((await asyncio.wait_for(check(embedder=Alike()), 20)).arguments) == 3
 
 
-@pytest.mark.parametrize(("merge", "count"), [("semantic", 1), ("union", 3)])
-async def test_the_very_same_sentence_needs_no_confirmation(fake, check, asked, merge, count):
+@pytest.mark.parametrize(("mode", "count"), [("semantic", 1), ("union", 3)])
+async def test_the_very_same_sentence_needs_no_confirmation(fake, check, asked, mode, count):
     write(fake, dict.fromkeys("abc", SAME["a"]))
-    assert len((await check(embedder=Alike(), merge=merge)).arguments) == count
+    assert len((await check(embedder=Alike(), merge=mode)).arguments) == count
     assert asked("compare") == []
 
 
