@@ -112,14 +112,23 @@ def citation_line(source: Citation, t: Translator, limit: int) -> Line:
     )
 
 
-def assumption_line(assumption: Assumption, t: Translator, limit: int) -> Line:
+def assumption_line(
+    verdict: ClaimVerdict, assumption: Assumption, t: Translator, limit: int
+) -> Line:
     arguments = f" ({tags(assumption.arguments, t)})" if assumption.arguments else ""
     text = f" {clause(assumption.text, limit)}{arguments}."
-    if assumption.settled_by:
-        text += " " + t("card.settled_by", text=clip(assumption.settled_by, limit))
-    elif assumption.why != "source_disagrees":
-        text += " " + t("card.settled_by_source")
-    return line(bold(t(f"card.assumption.{assumption.why}")), text)
+    test = clip(assumption.settled_by, limit) or _usual_test(verdict, assumption, t)
+    label = bold(t(f"card.assumption.{assumption.why}"))
+    return line(label, f"{text} {t('card.settled_by', text=test)}")
+
+
+def _usual_test(verdict: ClaimVerdict, assumption: Assumption, t: Translator) -> str:
+    """For a point whose author named none: another point's test would not settle it."""
+    if verdict.forecast:
+        return t("card.test.fresh_data")
+    if any(each.source for each in verdict.arguments if each.id in assumption.arguments):
+        return t("card.test.second_source")
+    return t("card.test.source")
 
 
 def flip_line(flip: Flip, t: Translator) -> Line:

@@ -123,7 +123,9 @@ def _added(verdict: ClaimVerdict, t: Translator) -> Part:
 
 def _doubts(verdict: ClaimVerdict, t: Translator) -> list[Part]:
     assumptions = {
-        need: [tree.assumption_line(each, t, limit) for each in verdict.assumptions[:shown]]
+        need: [
+            tree.assumption_line(verdict, each, t, limit) for each in verdict.assumptions[:shown]
+        ]
         for need, shown, limit in ((Need.FIRST, 1, 90), (Need.THIRD, 1, 200), (Need.SPARE, 2, 200))
     }
     return [assumptions, {Need.FIRST: _flip(verdict, t)}]

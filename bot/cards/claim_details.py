@@ -68,7 +68,7 @@ def _tree(verdict: ClaimVerdict, t: Translator) -> list[Line]:
             for each in paragraph(_branch(verdict, argument, t))
         ]
         lines += section(t(f"card.section.{stance}"), branches)
-    doubts = [tree.assumption_line(each, t, WHOLE) for each in verdict.assumptions]
+    doubts = [tree.assumption_line(verdict, each, t, WHOLE) for each in verdict.assumptions]
     if verdict.flip:
         doubts.append(tree.flip_line(verdict.flip, t))
     unscored = [line(f"• {clip(text, WHOLE)}") for text in verdict.unscored]

@@ -27,17 +27,13 @@ def find_assumptions(verdict: ClaimVerdict, pivotal: Collection[str]) -> list[As
         *(("pivotal", argument, None) for argument in premises),
         *_rebutted(strongest_first),
     ]
-    by_id = {argument.id: argument for argument in verdict.arguments}
     found: dict[str, Assumption] = {}
     for why, argument, opponent in candidates:
         text = argument.premise or argument.text
         if len(found) < MAX_ASSUMPTIONS and (text or argument.id) not in found:
             ids = [argument.id, opponent.id] if opponent else [argument.id]
-            # What settles one side of a dispute settles the other.
-            parties = (argument, opponent, by_id.get(argument.parent or ""))
-            test = next((each.settled_by for each in parties if each and each.settled_by), "")
             found[text or argument.id] = Assumption(
-                text=text, arguments=ids, why=why, settled_by=test
+                text=text, arguments=ids, why=why, settled_by=argument.settled_by
             )
     return list(found.values())
 

@@ -69,16 +69,12 @@ class Reader:
         claims = self._claims([text for key, text in lines if key == "claim"])
         several = self.may_split and kind == "several" and len(claims) > 1
         points = self._points(reply) if reason or several else self.points(reply)
-        premise, _, settled_by = said.get("assumes", "").partition("|")
+        premise, _, test = said.get("assumes", "").partition("|")
+        if points:
+            first = replace(points[0], premise=self._tidy(premise), settled_by=self._tidy(test))
+            points = (first, *points[1:])
         return Opinion(
-            points=tuple(
-                replace(
-                    point,
-                    premise=self._tidy(premise) if index == 0 else "",
-                    settled_by=self._tidy(settled_by) if point.stance == points[0].stance else "",
-                )
-                for index, point in enumerate(points)
-            ),
+            points=points,
             judged="verdict" in said or not points,
             side=side,
             role=self._tidy(said.get("role", ""))[:60],

@@ -41,7 +41,7 @@ class Argument(BaseModel):
     rebuttal: str | None = None  # the id of its strongest attacker or opposite
     source: Citation | None = None
     premise: str = ""  # what its author says it takes for granted
-    settled_by: str = ""  # what its author says would settle the matter
+    settled_by: str = ""  # what its author says would settle its premise
 
 
 class Judgement(BaseModel):

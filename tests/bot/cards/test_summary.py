@@ -49,6 +49,16 @@ def test_the_verdict_is_the_first_line(name, first_line):
 
 
 @pytest.mark.parametrize(
+    ("forecast", "source", "advice"),
+    [(False, None, "look for a source"), (False, CITATION, "compare"), (True, None, "watch")],
+)
+def test_a_point_with_no_test_of_its_own_gets_advice_that_fits(forecast, source, advice):
+    verdict = weighed(flat(("for", 0.8)))
+    verdict.forecast, verdict.arguments[0].source = forecast, source
+    assert f"(#1). To settle it: {advice}" in card(verdict)
+
+
+@pytest.mark.parametrize(
     ("name", "text"),
     [
         ("leaning", "Why: #1 Delivery fees"),

@@ -27,6 +27,27 @@ async def test_a_panel_that_agrees_gives_a_firm_verdict_at_depth_one(fake, check
     assert tasks(fake) == {"argue": 3, "estimate": 1, "score": 9}
 
 
+async def test_an_argument_that_only_repeats_the_claim_carries_no_weight(fake, check):
+    fake.script("argue", lambda _call: "FOR: Coffee cures colds.\nVERDICT: true")
+    verdict = await check("coffee cures colds")
+    assert {argument.score for argument in verdict.arguments} == {0.05}
+    assert "weak_arguments" in verdict.reservations
+
+
+async def test_what_settles_one_premise_is_not_offered_for_another(fake, check):
+    replies = {
+        "a": "FOR: It plans joins well.\nFOR: It has no global lock.\nASSUMES: Many joins | Plans",
+        "b": "AGAINST: Each query crosses the network.\nASSUMES: It runs on another host",
+    }
+    fake.script("argue", lambda call: replies[call.model])
+    verdict = await check(panel="ab", profile="quick", root="neutral")
+    assert {each.text: each.settled_by for each in verdict.assumptions} == {
+        "Many joins": "Plans",
+        "It runs on another host": "",
+        "It has no global lock.": "",
+    }
+
+
 async def test_a_panel_that_refutes(fake, check):
     refuting_panel(fake)
     assert (await check()).outcome == "false"
@@ -86,7 +107,7 @@ async def test_standard_deepens_a_dispute_with_another_model(fake, check):
     assert all(child.models != by_id[child.parent].models for child in children)
     assumption = verdict.assumptions[0]
     assert (assumption.text, assumption.why) == ("Past results still apply", "contradicted")
-    assert {each.settled_by for each in verdict.assumptions} == {"A fresh measurement"}
+    assert assumption.settled_by == "A fresh measurement"
     assert {by_id[id_].stance for id_ in assumption.arguments} == {"for", "against"}
 
 
