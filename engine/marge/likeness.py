@@ -25,7 +25,8 @@ def closeness(arguments: Sequence[Words], claim: Words) -> Vectors:
     # Where three make one point, the third hides what the other two have in common.
     np.fill_diagonal(near, 0)
     through_a_third: Vectors = np.minimum(near[:, None], near[None]).max(axis=2)
-    return np.maximum(near, _THROUGH_A_THIRD * through_a_third)
+    closest: Vectors = np.maximum(near, _THROUGH_A_THIRD * through_a_third)
+    return closest
 
 
 def _likeness(arguments: Sequence[Words], claim: Words) -> Vectors:
