@@ -10,7 +10,7 @@ from engine.run import Run
 _PACKAGE = "engine.marge"
 
 # The examples are there for small models, which follow a pattern better than an instruction.
-# VERDICT comes last: scoring need not wait for it, and it tells a small model where to stop.
+# What scoring need not wait for follows the arguments. VERDICT tells a small model where to stop.
 ARGUE = Task(
     _PACKAGE,
     "argue",
@@ -18,17 +18,19 @@ ARGUE = Task(
     examples=(
         (
             {"language": "English", "claim": "Bats are blind"},
-            "KIND: fact\nROLE: zoologist\n"
+            "KIND: fact\n"
             "AGAINST: Every bat species has working eyes.\n"
             "AGAINST: Fruit bats find their food by sight.\n"
-            "ASSUMES: Blind means unable to see | Studies of bat vision\nVERDICT: false",
+            "ASSUMES: Blind means unable to see | Studies of bat vision\n"
+            "ROLE: zoologist\nVERDICT: false",
         ),
         (
             {"language": "English", "claim": "Ice floats on water"},
-            "KIND: fact\nROLE: physicist\n"
+            "KIND: fact\n"
             "FOR: Ice is less dense than liquid water.\n"
             "FOR: Lakes freeze from the top down.\n"
-            "ASSUMES: The water is fresh | A glass of iced water\nVERDICT: true",
+            "ASSUMES: The water is fresh | A glass of iced water\n"
+            "ROLE: physicist\nVERDICT: true",
         ),
     ),
 )

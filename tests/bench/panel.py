@@ -60,9 +60,9 @@ class SimulatedPanel:
             [
                 "KIND: fact",
                 *([f"CLAIM: {data['claim'].rstrip('?')}"] if "?" in data["claim"] else []),
-                f"ROLE: {'market analyst' if language == 'en' else 'аналитик рынка'}",
                 *_points(believes, language, chance),
                 f"ASSUMES: {premise} | {phrase('label', language, chance)}",
+                f"ROLE: {'market analyst' if language == 'en' else 'аналитик рынка'}",
                 f"VERDICT: {'true' if believes else 'false'}",
             ]
         )
