@@ -8,6 +8,7 @@ from engine.notice import ArbiterError
 from engine.options import Options
 
 Language = Literal["en", "ru"]
+Kind = Literal["claim", "calculation"]
 LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ru": "Russian"}  # as models are told
 
 MAX_TEXT = 12_000

@@ -1,6 +1,6 @@
 """A verdict of either kind, and its JSON form."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
@@ -8,7 +8,6 @@ from engine.marge.verdict import ClaimVerdict
 from engine.truemad.verdict import CalculationVerdict
 
 Verdict = ClaimVerdict | CalculationVerdict
-Kind = Literal["claim", "calculation"]
 
 _ADAPTER: TypeAdapter[Verdict] = TypeAdapter(Annotated[Verdict, Field(discriminator="kind")])
 

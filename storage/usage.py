@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-from engine.outcome import Usage
+from engine.base_verdict import Usage
 
 Scope = Literal["person", "chat", "total"]
 

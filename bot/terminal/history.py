@@ -4,25 +4,21 @@ import asyncio
 from collections.abc import Sequence
 from typing import get_args
 
-from bot.cards.listing import entry_line
+from bot.cards.listing import ICONS, entry_line
 from bot.settings.app import load_settings
 from bot.terminal.parsing import choice
 from bot.terminal.screen import Screen
-from engine.marge.verdict import ClaimOutcome
-from engine.truemad.verdict import CalculationOutcome
-from engine.verdict import Kind
+from engine.request import Kind
 from storage import history
 from storage.database import open_history
 from storage.history import Query, Record
-
-_OUTCOMES = tuple(dict.fromkeys((*get_args(ClaimOutcome), *get_args(CalculationOutcome))))
 
 
 def query(words: Sequence[str], kind: str | None, outcome: str | None) -> Query:
     return Query(
         " ".join(words),
         choice("--kind", kind, get_args(Kind)),
-        choice("--outcome", outcome, _OUTCOMES),
+        choice("--outcome", outcome, tuple(ICONS)),
     )
 
 

@@ -19,9 +19,9 @@ FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
 def main() -> NoReturn:
-    # Start-up is mostly imports: spare them a search for plugins and most garbage collections.
+    # Start-up is mostly imports: spare them a search for plugins and garbage collections.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    gc.set_threshold(20_000)
+    gc.set_threshold(300_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on small matrices its threads only spin
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
