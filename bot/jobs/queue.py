@@ -159,7 +159,8 @@ async def _list(**filters: Any) -> list[Any]:
 class _Connection(sqlite3.Connection):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # DBOS has twenty connections, and a new statement for each length of a list of jobs.
-        super().__init__(*args, **kwargs | {"cached_statements": 16})
+        kwargs["cached_statements"] = 16
+        super().__init__(*args, **kwargs)
         self.execute("PRAGMA cache_size = -200")  # kilobytes
         # The history holds every open job, and refills the queue at each start.
         configure(self, survives_power_loss=False)

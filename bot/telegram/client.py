@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import aclosing
+from functools import cache
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from aiogram import Bot
 from aiogram import exceptions as errors
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
-from aiogram.methods import GetFile, TelegramMethod
+from aiogram.methods import GetFile, Response, TelegramMethod
 from aiohttp import ClientResponseError
 
 from bot.chat.messenger import ChatMovedError, MessageGoneError, RetryLaterError, UndeliverableError
@@ -36,6 +37,12 @@ _GONE = (
 
 class TokenRefusedError(UndeliverableError):
     pass
+
+
+@cache
+def _keep_reply_class(result: Any) -> object:
+    """aiogram holds it weakly, and would build it again after each garbage collection."""
+    return Response[result]
 
 
 def read_json(text: str | bytes) -> Any:
@@ -64,6 +71,7 @@ class Client:
         await self._bot.session.close()
 
     async def call(self, method: TelegramMethod[Result], seconds: int = _CALL_SECONDS) -> Result:
+        _keep_reply_class(method.__returning__)
         try:
             return await self._bot(method, request_timeout=seconds)
         except Exception as error:

@@ -14,7 +14,7 @@ _GRACE = 8.0  # of the ten seconds that Docker allows; open checks go on at the 
 # After each SQLite call, its thread waits this long for a busy event loop to give up the GIL.
 _SWITCH_INTERVAL = 0.0005
 # A collection stops every chat, and checks leave it little to find: small ones, and few full ones.
-_GC_THRESHOLDS = (1000, 1, 1000)
+_GC_THRESHOLDS = (5000, 0, 200)
 
 
 def run_service(screen: Screen, *, is_worker: bool) -> None:
@@ -42,6 +42,7 @@ async def _stopping_in_time(running: AbstractAsyncContextManager[None]) -> Async
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _start_countdown)
     async with running:
+        gc.collect()
         gc.freeze()  # or each full collection stops every chat to walk the libraries' objects
         gc.set_threshold(*_GC_THRESHOLDS)
         yield
