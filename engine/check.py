@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from engine.base_verdict import Absence, Usage
 from engine.cancel import cancel_all
 from engine.evidence.library import Library
 from engine.evidence.links import links_in
@@ -23,7 +24,6 @@ from engine.models.panel import Panel, Seat
 from engine.models.standby import Standby
 from engine.notice import notice
 from engine.options import Options
-from engine.outcome import Absence, Usage
 from engine.progress import Progress, Report, telling_of, told_if_slow
 from engine.question import settle_question
 from engine.request import Language, Request, enforce_limits

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
+from engine.base_verdict import Usage
 from engine.evidence.types import Citation
 from engine.marge.verdict import Argument, Assumption, ClaimVerdict, Flip
-from engine.outcome import Usage
 from engine.truemad.verdict import (
     Advice,
     Answer,

@@ -7,9 +7,9 @@ from bot.cards.fit import Need, Part
 from bot.cards.headline import stand
 from bot.cards.listing import outcome_name
 from bot.cards.text import WHOLE, clip, some
+from engine.base_verdict import Change, Revision
 from engine.marge.decide import UNDECIDABLE
 from engine.marge.verdict import ClaimVerdict
-from engine.outcome import Change, Revision
 from engine.verdict import Verdict
 from locales.translator import Translator
 

@@ -23,8 +23,8 @@ from bot.ops import metrics
 from bot.ops.scrub import scrub
 from bot.settings.app import Settings
 from bot.tasks import Tasks
+from engine.base_verdict import Usage
 from engine.notice import ArbiterError, notice
-from engine.outcome import Usage
 from storage import jobs, usage
 from storage.database import StorageError, Store
 from storage.erase import Erased

@@ -11,8 +11,7 @@ from engine.intake.language import detect_language
 from engine.intake.reader import read
 from engine.intake.types import Number
 from engine.notice import ArbiterError
-from engine.request import MAX_TEXT, Language, Request, enforce_limits
-from engine.verdict import Kind
+from engine.request import MAX_TEXT, Kind, Language, Request, enforce_limits
 from locales.translator import Translator
 
 _HOW_MUCH = re.compile(r"\b(?:how (?:many|much)|what|сколько|чему|как(?:ой|ая|ов))", re.IGNORECASE)

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.evaluation.examples import Example
+from engine.base_verdict import Usage
 from engine.check import Engine, Hooks
 from engine.marge.score import rate_statement
 from engine.marge.verdict import ClaimVerdict
@@ -15,7 +16,6 @@ from engine.models.ask import attempt
 from engine.models.base import USELESS_REPLY, Model, ModelError
 from engine.notice import ArbiterError, Notice
 from engine.options import Options
-from engine.outcome import Usage
 from engine.request import Request
 from engine.run import Run
 from engine.truemad.compare import matches, same_value

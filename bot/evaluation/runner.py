@@ -16,8 +16,8 @@ from engine.models.base import USELESS_REPLY, Memory, ModelError
 from engine.models.panel import Panel
 from engine.notice import Notice
 from engine.options import Options
+from engine.request import Kind
 from engine.selfcheck import SCORING, SOLVING, Result
-from engine.verdict import Kind
 from storage import migrations
 from storage.database import open_store
 from storage.journal import Journal, Notes

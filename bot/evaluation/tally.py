@@ -8,7 +8,7 @@ from statistics import NormalDist
 from typing import get_args
 
 from bot.evaluation.methods import Attempt, Method
-from engine.verdict import Kind
+from engine.request import Kind
 
 _Z = NormalDist().inv_cdf(0.975)
 

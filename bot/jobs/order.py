@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
+from engine.base_verdict import Usage
 from engine.notice import Notice
-from engine.outcome import Usage
 from engine.progress import Progress
 from engine.request import Request
 from engine.verdict import Verdict

@@ -13,9 +13,9 @@ from bot.jobs.order import Board, Order, Result, Status
 from bot.jobs.queue import Queue, open_queue, pause_between_looks
 from bot.settings.app import Settings
 from bot.tasks import Tasks
+from engine.base_verdict import Usage
 from engine.cancel import cancel_all
 from engine.check import Engine, Hooks
-from engine.outcome import Usage
 from engine.progress import Progress
 from storage.journal import Journal
 

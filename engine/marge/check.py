@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from engine.base_verdict import Absence
 from engine.marge.decide import overall
 from engine.marge.labels import NEUTRAL
 from engine.marge.sorting import numbered_claims
@@ -13,7 +14,6 @@ from engine.marge.verdict import ClaimVerdict
 from engine.models.ask import attempt
 from engine.models.base import ModelError
 from engine.notice import notice
-from engine.outcome import Absence
 from engine.progress import Progress, Report
 from engine.run import Run
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from engine.base_verdict import Change, Revision, Usage
 from engine.marge import tasks
 from engine.marge.decide import UNDECIDABLE, decide, overall
 from engine.marge.labels import read_score
@@ -14,7 +15,6 @@ from engine.marge.weigh import is_score
 from engine.marge.wording import plain, sentence_key
 from engine.models.ask import ask
 from engine.notice import ArbiterError
-from engine.outcome import Change, Revision, Usage
 from engine.run import Run
 
 MAX_ARGUMENT = 1_000  # characters

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, TypeVar
 
+from engine.base_verdict import Absence
 from engine.cancel import cancel_all
 from engine.marge.mesh import merge
 from engine.marge.nominate import MAX_PAIRS, Camp, Pair, Remembering, nominate
@@ -18,7 +19,6 @@ from engine.models.ask import attempt
 from engine.models.base import ModelError
 from engine.models.embeddings import EmbeddingError
 from engine.notice import Notice
-from engine.outcome import Absence
 from engine.progress import Progress, Stage, told_if_slow
 from engine.run import Run
 

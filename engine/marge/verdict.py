@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from engine.base_verdict import BaseVerdict
 from engine.evidence.types import Citation
-from engine.outcome import BaseVerdict
 
 ClaimOutcome = Literal[
     "true", "leans_true", "disputed", "leans_false", "false", "not_checkable", "unreliable"

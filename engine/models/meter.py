@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from engine.base_verdict import Usage
 from engine.models.base import Call, ModelError, OnLine, Reply
 from engine.models.client import Client
-from engine.outcome import Usage
 
 # Digits and rare words take more tokens than an estimate from length allows for.
 _INPUT_MARGIN = 2

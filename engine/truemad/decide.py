@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from engine.base_verdict import Absence
 from engine.intake.types import Intake, Offer
-from engine.outcome import Absence
 from engine.run import Run
 from engine.truemad.agents import Agent
 from engine.truemad.answers import answer_for, judged

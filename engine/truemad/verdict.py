@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from engine.base_verdict import BaseVerdict
 from engine.intake.types import Slip
-from engine.outcome import BaseVerdict
 
 CalculationOutcome = Literal["agreed", "majority", "split", "unreliable"]
 

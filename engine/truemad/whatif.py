@@ -6,11 +6,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 from engine.arithmetic import FormulaError, decimal_text, evaluate, literals_in
+from engine.base_verdict import Change, Revision, Usage
 from engine.intake.numbers import find_numbers
 from engine.intake.types import Number
 from engine.models.ask import Task, UnreadableError, ask
 from engine.notice import ArbiterError
-from engine.outcome import Change, Revision, Usage
 from engine.request import Language
 from engine.run import Run
 from engine.truemad.answers import judged

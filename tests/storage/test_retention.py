@@ -1,6 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from engine.outcome import Revision
+from engine.base_verdict import Revision
 from storage import erase, history, inbox, jobs
 from tests.verdicts import claim
 

@@ -14,8 +14,8 @@ from bot.chat.events import Message
 from bot.chat.turn import Turn
 from engine.marge.verdict import ClaimOutcome
 from engine.notice import ArbiterError
+from engine.request import Kind
 from engine.truemad.verdict import CalculationOutcome
-from engine.verdict import Kind
 from storage import chats, history
 from storage.history import Query
 

@@ -2,10 +2,10 @@
 
 from typing import get_args
 
+from engine.base_verdict import Absence, Change, Revision
 from engine.evidence.types import Citation, SourceNote
 from engine.marge.verdict import Assumption, Flip, Reservation
 from engine.notice import notice
-from engine.outcome import Absence, Change, Revision
 from engine.truemad.verdict import (
     Advice,
     Input,

@@ -2,11 +2,11 @@
 
 from decimal import Decimal
 
+from engine.base_verdict import Absence, Change, Revision
 from engine.evidence.types import SourceNote
 from engine.intake.types import Slip
 from engine.marge.verdict import Obstacle
 from engine.notice import notice
-from engine.outcome import Absence, Change, Revision
 from engine.truemad.verdict import Position, Round
 from tests.verdicts import CITATION, MODELS, answer, argument, calculation, claim, positions
 

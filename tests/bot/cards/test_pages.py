@@ -11,9 +11,9 @@ from bot.cards.details import debate, details
 from bot.cards.listing import entry_line, outcome_label
 from bot.cards.pages import paginate
 from bot.cards.status import progress_line
+from engine.base_verdict import Absence
 from engine.marge.verdict import ClaimOutcome, ClaimVerdict, Judgement
 from engine.models.base import Cause
-from engine.outcome import Absence
 from engine.progress import Progress, Stage, Wait
 from engine.truemad.verdict import CalculationOutcome
 from locales.translator import LANGUAGES, Translator

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.base_verdict import Usage
 from engine.marge.contest import MAX_ARGUMENT, add_argument, contest, reweigh, strike
 from engine.marge.objection import Add, Reweigh, Strike, read_plain
 from engine.models.base import ModelError
 from engine.notice import ArbiterError
-from engine.outcome import Usage
 from tests.engine.marge.trees import by_id, flat, weighed
 from tests.fakes.replies.claims import uncheckable_panel
 
