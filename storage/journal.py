@@ -39,14 +39,15 @@ class Journal:
 
     async def put(self, scope: str, key: str, value: str) -> None:
         """Entries that come during one write share the next, whichever checks they are from."""
-        if not self._unwritten:
+        if not (self._writing and self._unwritten):
             self._writing = asyncio.create_task(self._write(after=self._writing))
         self._unwritten.append((scope, key, value))
-        await self.written()
+        await asyncio.shield(self._writing)
 
     async def written(self) -> None:
-        if self._writing:
-            await asyncio.shield(self._writing)
+        """A write's error is for those whose entries it held, and is not raised here."""
+        if self._writing and not self._writing.done():
+            await asyncio.wait([self._writing])
 
     async def _write(self, after: asyncio.Task[None] | None) -> None:
         if after and not after.done():
