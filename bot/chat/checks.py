@@ -19,6 +19,7 @@ from bot.chat.waiting import show_progress
 from bot.failure import for_chat
 from bot.jobs.dispatcher import Dispatcher, Watch
 from bot.jobs.order import Result
+from bot.jobs.queue import LONGEST_BETWEEN_LOOKS
 from bot.ops import metrics
 from bot.ops.scrub import scrub
 from bot.settings.app import Settings
@@ -30,7 +31,8 @@ from storage.database import StorageError, Store
 from storage.erase import Erased
 from storage.jobs import Job
 
-_LETTING_GO = 3  # seconds in which a worker drops what it holds of an ended job
+# One look takes an ended job out of the queue, and at another its worker drops its journal.
+_LETTING_GO = 2 * LONGEST_BETWEEN_LOOKS + 1
 
 log = structlog.get_logger()
 

@@ -27,6 +27,7 @@ from engine.notice import ArbiterError
 from storage.database import StorageError, configure, create_privately, explained, is_whole
 
 QUEUE_FILE = "queue.sqlite3"
+LONGEST_BETWEEN_LOOKS = 2.0
 
 _NAME = "checks"
 _ONLY_WORKER = "local"  # the same after a restart, so DBOS resumes its jobs at once
@@ -39,7 +40,7 @@ Perform = Callable[[str, str], Awaitable[str]]  # a job and its order; gives the
 
 def pause_between_looks(jobs: int) -> float:
     """Listing the queue takes time for each job, which is thus kept to a fixed share."""
-    return min(0.4 + 0.004 * jobs, 2.0)
+    return min(0.4 + 0.004 * jobs, LONGEST_BETWEEN_LOOKS)
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,9 @@ class Queue:
             await asyncio.sleep(_POLL_EVERY / 2)
             return
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._one_ended.wait(), _OVERLOOKED_AFTER)
+            # On Python 3.11, wait_for swallows a cancellation that comes as the event is set.
+            async with asyncio.timeout(_OVERLOOKED_AFTER):
+                await self._one_ended.wait()
         self._one_ended.clear()
 
     async def holds(self, job: str) -> bool:
