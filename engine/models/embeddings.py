@@ -16,8 +16,12 @@ import numpy as np
 from engine.models.encoder import Encoder, Pieces, Vectors, Words, load_encoder
 from engine.notice import ArbiterError
 
-SLICE = 32  # texts encoded at one go: the longest that a short job waits behind a long one
+SLICE = 32  # texts of one job at one go: the longest that a short job waits behind a long one
 PATIENCE = 90.0  # seconds from the start of loading; then checks go on without it until it is there
+
+# Each step of a pass waits for the GIL, so a backlog goes through in few, large passes.
+_MOST_AT_ONCE = 4 * SLICE
+_LINGER = 60  # seconds: a new thread would have to fill torch's caches again
 
 _Reading = Literal["sentences", "words"]
 
@@ -45,7 +49,7 @@ class SentenceEmbedder:
         self._load = load
         self._encoder: Encoder | None = None
         self._waiting: deque[_Slice] = deque()
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._tried = False
         self._working = False
         self._expected_by: float | None = None
@@ -53,6 +57,7 @@ class SentenceEmbedder:
     def warm(self) -> None:
         """Start loading the model, and return at once."""
         with self._lock:
+            self._lock.notify()
             if not self._working:
                 self._working = True
                 self._expected_by = self._expected_by or time.monotonic() + PATIENCE
@@ -118,7 +123,9 @@ class SentenceEmbedder:
     def _next_batch(self) -> list[_Slice]:
         batch: list[_Slice] = []
         with self._lock:
-            while self._waiting and sum(len(piece.texts) for piece in batch) < SLICE:
+            while sum(len(piece.texts) for piece in batch) < _MOST_AT_ONCE:
+                if not self._lock.wait_for(lambda: self._waiting, 0 if batch else _LINGER):
+                    break
                 if batch and self._waiting[0].reading != batch[0].reading:
                     break
                 piece = self._waiting.popleft()

@@ -19,7 +19,7 @@ MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _BATCH = 16
 _WORD_LAYERS = 9  # of 12: the last ones blur each word into its sentence's topic
-_MOST_PADDING = 64  # word pieces: about what one more pass through the model costs
+_MOST_PADDING = 128  # word pieces: about what one more pass costs beside a busy event loop
 
 Vectors = NDArray[np.float32]
 

@@ -58,7 +58,7 @@ async def test_a_long_job_does_not_hold_up_a_short_one():
     encoder.ready.set()
     long, _ = await asyncio.gather(*jobs)
     assert long.ravel().tolist() == numbers
-    assert "0" in encoder.batches[1]
+    assert "0" in encoder.batches[0]
 
 
 async def test_a_stalled_download_holds_up_no_check_and_is_used_once_done(monkeypatch):
