@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from sqlite_utils import Database
-
 from engine.stems import fold, stem
 
 if TYPE_CHECKING:
+    from sqlite_utils import Database
+
     from engine.verdict import Verdict
 
 _WORD = re.compile(r"[^\W_]+")
