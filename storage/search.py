@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 from collections.abc import Sequence
@@ -27,6 +26,8 @@ def _stems(text: str) -> list[str]:
 
 
 def _chat_token(chat: str) -> str:
+    import hashlib  # it loads OpenSSL, which `arbiter history` does without
+
     return "c" + hashlib.sha256(chat.encode()).hexdigest()[:24]
 
 
