@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import (
     AbstractAsyncContextManager,
     AsyncExitStack,
@@ -19,6 +19,8 @@ from bot.chat.checks import Checks
 from bot.chat.courier import Courier
 from bot.chat.desk import FrontDesk
 from bot.chat.turn import Services
+from bot.jobs.apart.parent import open_checker_apart
+from bot.jobs.checker import Announce, Checker, OpenChecker, open_checker
 from bot.jobs.dispatcher import Dispatcher
 from bot.jobs.queue import Queue, open_queue
 from bot.jobs.worker import open_worker
@@ -27,19 +29,17 @@ from bot.ops.scrub import scrub
 from bot.ops.web import listen, serve_health
 from bot.settings.app import Settings
 from bot.tasks import Tasks
-from bot.wiring import open_engine
-from engine.notice import ArbiterError, Notice, notice
+from engine.notice import ArbiterError, notice
 from storage import erase
 from storage.database import create_privately, explained, open_history, try_writing
-from storage.journal import open_journal
-
-Announce = Callable[[Notice], None]
 
 _HOUSEKEEPING_EVERY = 600
 
 
 @asynccontextmanager
-async def serving(settings: Settings, announce: Announce) -> AsyncIterator[None]:
+async def serving(
+    settings: Settings, announce: Announce, open_checker: OpenChecker = open_checker_apart
+) -> AsyncIterator[None]:
     """Keep the chats and the history; and, with no Postgres queue, do the checks too."""
     messengers = configured_messengers(settings)
     if not messengers:
@@ -48,9 +48,8 @@ async def serving(settings: Settings, announce: Announce) -> AsyncIterator[None]
         enter = stack.enter_async_context
         stack.enter_context(_alone(settings))
         store = await enter(open_history(settings.data_dir))
-        queue = await enter(
-            open_queue(settings, None) if settings.queue_url else _checking(settings, announce)
-        )
+        checker = None if settings.queue_url else await enter(open_checker(settings, announce))
+        queue = await enter(_checking(settings, checker) if checker else open_queue(settings, None))
         tasks = await enter(Tasks())
         access = await Access.load(store, settings.allow)
         courier = Courier(messengers, access)
@@ -67,6 +66,8 @@ async def serving(settings: Settings, announce: Announce) -> AsyncIterator[None]
 
         async def probe() -> None:
             await asyncio.gather(store.write(try_writing), queue.holds(""))
+            if checker:
+                await checker.statuses()
 
         await checks.resume()
         await desk.resume()
@@ -93,7 +94,11 @@ async def serving(settings: Settings, announce: Announce) -> AsyncIterator[None]
 async def working(settings: Settings, announce: Announce) -> AsyncIterator[None]:
     if not settings.queue_url:
         raise ArbiterError("serve.needs_postgres")
-    async with _checking(settings, announce) as queue, serve_health(settings, queue.taken):
+    async with (
+        open_checker(settings, announce) as checker,
+        _checking(settings, checker) as queue,
+        serve_health(settings, queue.taken),
+    ):
         announce(notice("serve.worker_ready"))
         yield
 
@@ -113,19 +118,12 @@ async def until_stopped(running: AbstractAsyncContextManager[None]) -> None:
 
 
 @asynccontextmanager
-async def _checking(settings: Settings, announce: Announce) -> AsyncIterator[Queue]:
-    async with (
-        open_journal(settings.data_dir) as journal,
-        open_engine(settings, journal.self_checks, announce) as engine,
-        open_worker(settings, engine, journal) as queue,
-        Tasks() as tasks,
-    ):
-        if engine.embedder and settings.options().merges_paraphrases:
-            engine.embedder.warm()  # or the first claim waits seconds for it
+async def _checking(settings: Settings, checker: Checker) -> AsyncIterator[Queue]:
+    async with open_worker(settings, checker) as queue, Tasks() as tasks:
 
         async def keep_house() -> None:
             now = time.time()
-            await journal.keep_only([entry.job for entry in await queue.active()], as_of=now)
+            await checker.keep_only({entry.job for entry in await queue.active()}, as_of=now)
             await scrub(settings.data_dir)
 
         tasks.every(_HOUSEKEEPING_EVERY, keep_house)

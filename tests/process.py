@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import aiohttp
+import psutil
 from aiohttp.test_utils import unused_port
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -58,6 +59,11 @@ class Process:
     @property
     def pid(self):
         return self._child.pid
+
+    @property
+    def family(self):
+        """It and every process that it has started."""
+        return [parent := psutil.Process(self.pid), *parent.children(recursive=True)]
 
     @property
     def logs(self):

@@ -9,8 +9,6 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-import psutil
-
 from tests.bench.endpoint import endpoint_process
 from tests.bench.wording import LANGUAGES, calculation, sentence
 from tests.fakes.slack import FakeSlack
@@ -115,12 +113,11 @@ class Service:
 
     @property
     def megabytes(self):
-        serve = psutil.Process(self.process.pid)
-        return sum(each.memory_info().rss for each in (serve, *serve.children(True))) / 1e6
+        return sum(each.memory_info().rss for each in self.process.family) / 1e6
 
     @property
     def processor_seconds(self):
-        return sum(psutil.Process(self.process.pid).cpu_times()[:2])
+        return sum(sum(each.cpu_times()[:2]) for each in self.process.family)
 
     async def crowd(self, people, checks, arrival=0.0):
         """Each person asks again as soon as answered. They arrive over `arrival` seconds."""

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, closing
 
 import pytest
 
+from bot.jobs.checker import open_checker
 from bot.serve import serving
 from bot.settings.app import load_settings
 from locales.translator import Translator
@@ -41,6 +42,7 @@ class Team:
         self.t = Translator(language)
         self.claim, self.sum = CLAIMS[language], SUMS[language]
         self.announced = []
+        self.open_checker = open_checker  # a child process would add seconds to every test
         self._running = AsyncExitStack()
 
     async def __aenter__(self):
@@ -65,7 +67,8 @@ class Team:
             "allow": [chat.person_id(person) for person in (1, 2, 3)],
         }
         self.settings = load_settings(**fields | chat.settings() | changes)
-        await self._running.enter_async_context(serving(self.settings, self.announced.append))
+        running = serving(self.settings, self.announced.append, self.open_checker)
+        await self._running.enter_async_context(running)
 
     def label(self, name):
         return self.t(f"chat.button.{name}")

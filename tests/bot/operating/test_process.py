@@ -60,7 +60,7 @@ async def test_a_running_bot_is_private_alone_and_observable(team, process, tmp_
         assert await serve.metric("arbiter_open_checks") == 0
         assert await serve.metric("arbiter_tokens_total") > 0
 
-        sockets = psutil.Process(serve.pid).net_connections()
+        sockets = [each for member in serve.family for each in member.net_connections()]
         listening = [tuple(each.laddr) for each in sockets if each.status == psutil.CONN_LISTEN]
         assert listening == [("127.0.0.1", serve.settings["health_port"])]
         assert list(tmp_path.iterdir()) == [serve.data_dir]
@@ -100,16 +100,17 @@ async def test_a_full_disk_is_explained_and_outwaited(team, process):
     async with process("serve") as serve:
         release = team.hold_models()
         running = await begin(team, team.claim)
-        limit = psutil.Process(serve.pid).rlimit
-        usual = limit(psutil.RLIMIT_FSIZE)
-        limit(psutil.RLIMIT_FSIZE, (0, usual[1]))
+        usual = psutil.Process(serve.pid).rlimit(psutil.RLIMIT_FSIZE)
+        for member in serve.family:
+            member.rlimit(psutil.RLIMIT_FSIZE, (0, usual[1]))
         release.set()
         await team.answer(team.command("calc", team.sum), team.t("chat.storage_down"))
         await until_health_is(serve, 503)
         await eventually(lambda: QUEUE_FILE in serve.output)
         assert team.t("storage.full", path=str(serve.data_dir / HISTORY_FILE)) in serve.output
 
-        limit(psutil.RLIMIT_FSIZE, usual)
+        for member in serve.family:
+            member.rlimit(psutil.RLIMIT_FSIZE, usual)
         await become_verdicts(team, running)
         await team.chat.sees("2150", button=team.label("right"))
         await until_health_is(serve, 200)

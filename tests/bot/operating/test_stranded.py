@@ -4,37 +4,35 @@ import asyncio
 
 import pytest
 
-from bot.jobs.order import Order
 from bot.jobs.worker import _STRANDED_AFTER, _Worker
-from engine.request import Request
-from storage.journal import open_journal
 from tests.bot.conversation.team import eventually
-
-ORDER = Order(request=Request(text="Shorter forms get more sign-ups")).model_dump_json()
 
 
 class Stage:
-    """Both the queue and an engine whose checks never end."""
+    """Both the queue and a checker whose checks never end."""
 
     worker = "local"
 
-    def __init__(self, journal):
+    def __init__(self):
         self.jobs, self.returned, self.checking = set(), [], 0
         self.starts_while_put_back = False
         self.runs, self.last = [], None
-        self.real = _Worker(self, journal)
+        self.real = _Worker(self)
 
     async def start(self, job):
-        self.runs.append(run := asyncio.create_task(self.real.perform(job, ORDER)))
+        self.runs.append(run := asyncio.create_task(self.real.perform(job, "an order")))
         await eventually(lambda: self.last is run)
 
-    async def check(self, _request, _hooks):
+    async def check(self, _job, _order):
         self.last = asyncio.current_task()
         self.checking += 1
         try:
             await asyncio.Future()
         finally:
             self.checking -= 1
+
+    async def statuses(self):
+        return {}
 
     async def taken(self):
         return set(self.jobs)
@@ -56,10 +54,9 @@ class Stage:
 
 
 @pytest.fixture
-async def stage(tmp_path):
-    async with open_journal(tmp_path) as journal:
-        yield (stage := Stage(journal))
-        await stage.real.stop()
+async def stage():
+    yield (stage := Stage())
+    await stage.real.stop()
 
 
 async def test_of_a_batch_that_starts_slowly_only_the_dropped_job_is_put_back(stage):

@@ -1,0 +1,25 @@
+"""Set Python up for a process that runs for long, and end one that will not end by itself."""
+
+import gc
+import os
+import sys
+import threading
+
+# After each SQLite call, its thread waits this long for a busy event loop to give up the GIL.
+_SWITCH_INTERVAL = 0.0005
+# A collection stops every chat, and checks leave it little to find: small ones, and few full ones.
+_GC_THRESHOLDS = (5000, 0, 200)
+
+
+def tune_for_service() -> None:
+    """Call it once the libraries are loaded."""
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.collect()
+    gc.freeze()  # or each full collection stops every chat to walk the libraries' objects
+    gc.set_threshold(*_GC_THRESHOLDS)
+
+
+def exit_within(seconds: float) -> None:
+    countdown = threading.Timer(seconds, os._exit, [0])
+    countdown.daemon = True
+    countdown.start()
