@@ -4,19 +4,19 @@ from datetime import date
 from decimal import Decimal
 from functools import cache
 from gettext import GNUTranslations
-from importlib.resources import files
 from io import BytesIO
-
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
+from pathlib import Path
 
 LANGUAGES = ("en", "ru")
 
 
 @cache
 def _catalogue(language: str, domain: str) -> GNUTranslations:
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
     compiled = BytesIO()
-    with (files("locales") / language / f"{domain}.po").open("rb") as source:
+    with (Path(__file__).parent / language / f"{domain}.po").open("rb") as source:
         write_mo(compiled, read_po(source, locale=language, abort_invalid=True))
     compiled.seek(0)
     return GNUTranslations(compiled)

@@ -61,4 +61,5 @@ def _amount(number: Number, t: Translator) -> str:
 
 
 def _figure(value: Decimal, t: Translator) -> str:
-    return f"{value:f}".replace(".", t.decimal_mark)
+    text = f"{value:f}"
+    return text.replace(".", t.decimal_mark) if "." in text else text  # the mark is slow to load

@@ -10,8 +10,6 @@ from typer import format_filename
 
 from bot.terminal.parsing import choice
 from bot.terminal.screen import Screen
-from engine.evidence.document import SourceError
-from engine.evidence.formats.unpack import decoded
 from engine.evidence.links import links_in
 from engine.intake.language import detect_language
 from engine.notice import ArbiterError
@@ -72,6 +70,9 @@ def profile_named(name: str | None) -> Profile | None:
 
 
 def read_text(name: str, limit: int = _LARGEST_TEXT_FILE) -> str:
+    from engine.evidence.document import SourceError  # typed text does without these
+    from engine.evidence.formats.unpack import decoded
+
     content = _read_bytes(name, limit)
     try:
         return re.sub(r"\r\n?", "\n", decoded(content))

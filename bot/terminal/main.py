@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import typer
 
-from bot.terminal.commands import app
+from bot.terminal.lean_import import import_without
 from bot.terminal.parsing import usage_problem
 from bot.terminal.screen import Screen
 
@@ -22,6 +22,8 @@ def main() -> NoReturn:
     # Start-up is mostly imports: spare them a search for plugins and garbage collections.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     gc.set_threshold(300_000)
+    if "TZ" not in os.environ:  # without pytz, Babel fails on a zone like "Europe"
+        import_without("babel.dates", "pytz")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on small matrices its threads only spin
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
@@ -35,10 +37,12 @@ def main() -> NoReturn:
 
 
 def run(arguments: Sequence[str]) -> int:
-    screen = Screen()
+    from bot.terminal.commands import program  # reads a catalogue, so `main` must come first
+
+    screen, words = Screen(), list(arguments) or ["--help"]
     try:
-        command = typer.main.get_command(app)
-        with command.make_context("arbiter", list(arguments) or ["--help"], obj=screen) as context:
+        command = typer.main.get_command(program(words[0]))
+        with command.make_context("arbiter", words, obj=screen) as context:
             command.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code

@@ -8,13 +8,7 @@ from bot.terminal.commands import checking, operating, records
 from bot.terminal.commands.shared import t
 from bot.terminal.parsing import Command, Program
 
-app = typer.Typer(
-    cls=Program,
-    help=t("terminal.help.arbiter"),
-    add_completion=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
+_COMMANDS = checking.COMMANDS | records.COMMANDS | operating.COMMANDS
 
 
 def _print_version(wanted: bool) -> None:
@@ -25,7 +19,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _arbiter(
     _version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help=t("terminal.option.version"))
@@ -34,5 +27,16 @@ def _arbiter(
     pass
 
 
-for _name, _command in (checking.COMMANDS | records.COMMANDS | operating.COMMANDS).items():
-    app.command(_name, cls=Command, help=t(f"terminal.help.{_name}"))(_command)
+def program(first_word: str) -> typer.Typer:
+    """With only the command that was named; help and a misspelt name need them all."""
+    app = typer.Typer(
+        cls=Program,
+        callback=_arbiter,
+        help=t("terminal.help.arbiter"),
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        app.command(name, cls=Command, help=t(f"terminal.help.{name}"))(_COMMANDS[name])
+    return app

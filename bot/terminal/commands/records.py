@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from bot.terminal.commands.shared import AsJson, Commands, Details, Id, t
+from bot.terminal.lean_import import import_without
 
 
 def history(
@@ -21,6 +22,7 @@ def history(
     ] = 20,
     as_json: AsJson = False,
 ) -> None:
+    import_without("asyncio", "ssl")  # the settings bring asyncio, and a listing calls no server
     from bot.terminal.history import list_verdicts, query
 
     list_verdicts(context.obj, query(words or [], kind, outcome), limit, as_json)

@@ -1,13 +1,15 @@
 import csv
 import io
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from storage import history
-from storage.database import open_history
+from storage.database import HISTORY_FILE, open_history
 from tests.engine.truemad.cases import CASES, cents
+from tests.storage.test_database import add_later_migration
 from tests.verdicts import calculation, claim
 
 GROUP = "telegram:-100"
@@ -39,6 +41,30 @@ async def test_history_lists_searches_and_filters_every_chat(arbiter, stored):
     assert ids(await arbiter("history", '-"( OR *', "--json")) == []
     cut = await arbiter("history", "--limit", 1, "--json")
     assert (ids(cut), "--limit" in cut.err) == ([2], True)
+
+
+@pytest.mark.parametrize("folder", ["stopped", "crashed"])
+async def test_history_leaves_a_later_releases_file_alone(arbiter, tmp_path, monkeypatch, folder):
+    async with open_history(tmp_path / "stopped") as store:
+        await store.write(add_later_migration)
+        shutil.copytree(tmp_path / "stopped", tmp_path / "crashed")
+    before = (tmp_path / folder / HISTORY_FILE).read_bytes()
+    monkeypatch.setenv("ARBITER_DATA_DIR", str(tmp_path / folder))
+    assert "newer Arbiter" in (await arbiter("history")).complaint
+    assert (tmp_path / folder / HISTORY_FILE).read_bytes() == before
+
+
+async def test_history_migrates_an_earlier_releases_file(arbiter, stored):
+    await stored.write(lambda db: db.execute("DROP TABLE leftovers"))
+    await stored.write(lambda db: db.execute("DELETE FROM _sqlite_migrations WHERE id = 2"))
+    assert ids(await arbiter("history", "--json")) == [2, 1]
+    assert "leftovers" in await stored.read(lambda db: db.table_names())
+
+
+async def test_history_names_a_damaged_file(arbiter, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / HISTORY_FILE).write_text("not a database " * 100)
+    assert "is damaged" in (await arbiter("history")).complaint
 
 
 async def test_export_gives_every_verdict_with_one_header(arbiter, stored):
