@@ -1,8 +1,8 @@
 """Every setting, and how they are loaded."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from platformdirs import user_data_path
 from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr, ValidationError
 from pydantic_core import ErrorDetails
 from pydantic_settings import (
@@ -20,6 +20,12 @@ from engine.options import Merge, Options, Profile
 from locales.translator import Translator
 
 
+def _usual_data_dir() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("arbiter")
+
+
 class Settings(PanelSettings):
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
@@ -29,7 +35,7 @@ class Settings(PanelSettings):
         extra="ignore",
     )
 
-    data_dir: Folder = Field(default_factory=lambda: user_data_path("arbiter"))
+    data_dir: Folder = Field(default_factory=_usual_data_dir)
     retention_days: PositiveInt | None = None
 
     # The defaults of every chat; Options holds their ranges.

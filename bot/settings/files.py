@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Collection
 from difflib import get_close_matches
 from io import StringIO
@@ -25,8 +24,12 @@ def variable(field: str) -> str:
 
 
 def read_toml() -> dict[str, Any]:
+    if not (text := _text(TOML_FILE)):
+        return {}
+    import tomllib
+
     try:
-        return tomllib.loads(_text(TOML_FILE))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise ArbiterError("settings.bad_toml", file=TOML_FILE, reason=str(error)) from None
 

@@ -1,10 +1,9 @@
 """Which models sit on the panel, and how each is reached."""
 
-import hashlib
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
-from pydantic_settings import BaseSettings, NoDecode
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.settings.values import Address, Key, ModelName, ModelNames, Money, Proxy, wrong
 from engine.models.endpoint import OPENAI_URL
@@ -25,7 +24,7 @@ def _tables(value: Any) -> Any:
     return value
 
 
-class ModelSettings(BaseModel, frozen=True, extra="forbid"):
+class ModelSettings(BaseModel, frozen=True, extra="forbid", defer_build=True):
     """One `[model."NAME"]` table of arbiter.toml. Prices are for a million tokens."""
 
     url: Address | None = None
@@ -45,6 +44,8 @@ class ModelSettings(BaseModel, frozen=True, extra="forbid"):
 
 
 class PanelSettings(BaseSettings):
+    model_config = SettingsConfigDict(defer_build=True)  # only its subclass is ever validated
+
     openai_api_key: Key | None = Field(None, validation_alias="openai_api_key")
     openai_base_url: Address = Field(OPENAI_URL, validation_alias="openai_base_url")
     models: ModelNames = ()
@@ -121,6 +122,8 @@ class PanelSettings(BaseSettings):
 
     def panel_fingerprint(self) -> str:
         """Changes with whatever could change a verdict, and holds no secret."""
+        import hashlib  # it loads OpenSSL, which `arbiter history` does without
+
         jobs = (self.members, self.scorers, (self.picture_reader, self.transcriber))
         described = [
             [
