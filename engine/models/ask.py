@@ -11,6 +11,8 @@ from engine.models.base import USELESS_REPLY, Call, Message, Model, ModelError, 
 
 T = TypeVar("T")
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class UnreadableError(ValueError):
     """Raised by a task's reader. Its text goes back to the model, so it says what to mend."""
@@ -35,7 +37,7 @@ class Task:
         return tuple(messages)
 
     def quote(self, data: Mapping[str, object]) -> Message:
-        return Message("user", json.dumps({"task": self.name, **data}, ensure_ascii=False))
+        return Message("user", _as_json({"task": self.name, **data}))
 
     def call(self, place: str, data: Mapping[str, object]) -> Call:
         return Call(place, (*self.opening, self.quote(data)), self.max_tokens)
@@ -45,7 +47,7 @@ async def ask(
     model: Model, call: Call, read: Callable[[str], T], on_line: OnLine | None = None
 ) -> T:
     """Ask once more where the reply cannot be read; after that, raise ModelError."""
-    again = replace(call, place=f"{call.place}/again")
+    again = call
     try:
         reply = await model.complete(call, on_line)
         return read(reply.text)
@@ -54,13 +56,14 @@ async def ask(
             "user", f"That cannot be used: {error}. Answer again, in the form asked."
         )
         again = replace(
-            again, messages=(*call.messages, Message("assistant", reply.text), complaint)
+            call, messages=(*call.messages, Message("assistant", reply.text), complaint)
         )
     except ModelError as error:
         if error.final or error.cause not in USELESS_REPLY:
             raise
         if error.cause == "cut_off":
-            again = replace(again, max_tokens=call.max_tokens * 2)
+            again = replace(call, max_tokens=call.max_tokens * 2)
+    again = replace(again, place=f"{call.place}/again")
     try:
         return read((await model.complete(again, on_line)).text)
     except UnreadableError:

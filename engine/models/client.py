@@ -113,30 +113,19 @@ class Client:
     async def _stream(self, call: Call, on_line: OnLine | None) -> Stream:
         while True:
             body = self._body(call)
+            stream = Stream(call.pulse, on_line, may_repeat=bool(self._longest_reply))
             call.pulse.beat()
             try:
-                return await self._post(body, call, Stream(on_line))
+                await self.endpoint.chat(body, stream)
             except AttemptError as error:
                 if error.cause != "rejected" or not self._adapt(body, error.complaint):
                     raise
+            else:
+                if stream.finish in (None, "error"):
+                    raise AttemptError("server_error")
+                return stream
             finally:
                 call.pulse.silent_since = None
-
-    async def _post(self, body: dict[str, object], call: Call, stream: Stream) -> Stream:
-        async with self.endpoint.chat(json.dumps(body).encode()) as response:
-            if "json" in response.headers.get("content-type", ""):
-                stream.read(await response.aread())
-            else:
-                async for data in response.aiter_bytes():
-                    if not data.startswith(b":"):  # a keep-alive is no progress
-                        call.pulse.beat()
-                    stream.feed(data)
-                    if self._longest_reply and stream.end_at_repetition():
-                        return stream
-                stream.feed(b"\n")
-        if stream.finish in (None, "error"):
-            raise AttemptError("server_error")
-        return stream
 
     def _body(self, call: Call) -> dict[str, object]:
         messages: list[dict[str, object]] = [

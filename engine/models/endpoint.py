@@ -2,15 +2,15 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from engine.models.failures import AttemptError, refusal
+from engine.models.stream import Stream
 
 if TYPE_CHECKING:
-    from httpx2 import Response
     from openai import AsyncOpenAI
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -33,15 +33,16 @@ class Endpoint:
 
     async def open(self) -> "AsyncOpenAI":
         """The SDK takes most of a second to import, so that happens late and in a thread."""
+        if self._sdk is not None:
+            return self._sdk
         async with self._opening:
-            if self._sdk is None:
-                self._sdk = await asyncio.to_thread(self._make_sdk)
+            self._sdk = self._sdk or await asyncio.to_thread(self._make_sdk)
             return self._sdk
 
     @asynccontextmanager
     async def attempt(self) -> AsyncIterator["AsyncOpenAI"]:
         """The SDK, with whatever it raises turned into AttemptError."""
-        sdk = self._sdk or await self.open()
+        sdk = await self.open()
         import aiohttp
         import httpx2
         import openai
@@ -55,25 +56,10 @@ class Endpoint:
         except (openai.APIError, httpx2.HTTPError, aiohttp.ClientError):
             raise AttemptError("server_error") from None
 
-    @asynccontextmanager
-    async def chat(self, body: bytes) -> AsyncIterator["Response"]:
-        """An unread reply, straight from the SDK's transport.
-
-        Its `post` works out the address and headers anew each time, which doubles a call's cost.
-        """
-        async with self.attempt():
-            import httpx2
-
-            request = httpx2.Request("POST", self._chat_url, headers=self._headers, content=body)
-            try:
-                response = await self._http.send(request, stream=True)
-            except httpx2.RequestError:
-                raise AttemptError("unreachable") from None
-            async with aclosing(response):
-                if not response.is_success:
-                    await response.aread()
-                    raise refusal(response.status_code, response.text, response.headers)
-                yield response
+    async def chat(self, body: Mapping[str, object], stream: Stream) -> None:
+        """Read the reply into `stream`, or raise AttemptError."""
+        await self.open()
+        await self._wire.post(body, stream)
 
     async def close(self) -> None:
         if self._sdk:
@@ -83,10 +69,12 @@ class Endpoint:
         import httpx2
         import openai
 
+        from engine.models.wire import Wire
+
         omit: Any = openai.omit
         withheld = () if self.is_openai else _headers_from_environment()
         key = self._key or "none"  # left empty, it would be filled with another server's key
-        self._http = openai.DefaultAioHttpClient(
+        http = openai.DefaultAioHttpClient(
             proxy=self._proxy,
             trust_env=False,
             follow_redirects=False,
@@ -98,14 +86,14 @@ class Endpoint:
             api_key=key,
             default_headers={**dict.fromkeys(withheld, omit), "Authorization": f"Bearer {key}"},
             max_retries=0,
-            http_client=self._http,
+            http_client=http,
         )
-        self._chat_url = sdk.base_url.join("chat/completions")
-        self._headers = httpx2.Headers(self._http.headers)
+        headers = httpx2.Headers(http.headers)
         for name, value in sdk.default_headers.items():
             if isinstance(value, str):
-                self._headers[name] = value
-        self._headers["Authorization"] = f"Bearer {key}"
+                headers[name] = value
+        headers["Authorization"] = f"Bearer {key}"
+        self._wire = Wire(http, sdk.base_url.join("chat/completions"), headers)
         return sdk
 
 

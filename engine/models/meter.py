@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine.base_verdict import Usage
@@ -50,23 +49,19 @@ class Meter:
             self._cost = (self._cost or 0) + cost
         self._on_usage(self.usage)
 
-    async def room_for(self, tokens: int) -> bool:
+    async def reserve(self, tokens: int) -> bool:
         """Calls in flight seldom use all that they reserved, so wait for them before refusing."""
         while (left := self._cap - self._input - self._output) < self._reserved + tokens:
             if left < tokens:
                 return False
             self._released.clear()
             await self._released.wait()
+        self._reserved += tokens
         return True
 
-    @contextmanager
-    def reserving(self, tokens: int) -> Iterator[None]:
-        self._reserved += tokens
-        try:
-            yield
-        finally:
-            self._reserved -= tokens
-            self._released.set()
+    def release(self, tokens: int) -> None:
+        self._reserved -= tokens
+        self._released.set()
 
 
 @dataclass(frozen=True)
@@ -82,17 +77,17 @@ class Metered:
     async def complete(self, call: Call, on_line: OnLine | None = None) -> Reply:
         prompt = call.input_tokens
         most = prompt * _INPUT_MARGIN + self.client.output_cap(call)
-        if not await self.meter.room_for(most):
+        if not await self.meter.reserve(most):
             raise ModelError(self.name, "token_cap")
         spent = prompt, 0  # a call that is abandoned has still been read, and is billed
-        with self.meter.reserving(most):
-            try:
-                reply = await self.client.complete(call, on_line)
-                spent = reply.input_tokens, reply.output_tokens
-                return reply
-            except ModelError as error:
-                if error.cause != "timeout":
-                    spent = error.spent
-                raise
-            finally:
-                self.meter.count(*spent, self.price)
+        try:
+            reply = await self.client.complete(call, on_line)
+            spent = reply.input_tokens, reply.output_tokens
+            return reply
+        except ModelError as error:
+            if error.cause != "timeout":
+                spent = error.spent
+            raise
+        finally:
+            self.meter.release(most)
+            self.meter.count(*spent, self.price)

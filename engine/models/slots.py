@@ -2,8 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from engine.models.base import Call, Model, OnLine, Reply
@@ -17,28 +16,23 @@ class Slots:
         self._free = size
         self._waiting: dict[Hashable, deque[asyncio.Future[None]]] = {}
 
-    @asynccontextmanager
-    async def taken_by(self, party: Hashable) -> AsyncIterator[None]:
+    def taken_by(self, party: Hashable) -> "_Slot":
+        return _Slot(self, party)
+
+    async def take(self, party: Hashable) -> None:
         if self._free:
             self._free -= 1
-        else:
-            await self._wait(party)
-        try:
-            yield
-        finally:
-            self._hand_on()
-
-    async def _wait(self, party: Hashable) -> None:
+            return
         turn = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(party, deque()).append(turn)
         try:
             await turn
         except asyncio.CancelledError:
             if not turn.cancelled():  # the slot had just been given
-                self._hand_on()
+                self.hand_on()
             raise
 
-    def _hand_on(self) -> None:
+    def hand_on(self) -> None:
         while self._waiting:
             party = next(iter(self._waiting))
             turns = self._waiting.pop(party)
@@ -49,6 +43,18 @@ class Slots:
                 turn.set_result(None)
                 return
         self._free += 1
+
+
+@dataclass
+class _Slot:
+    slots: Slots
+    party: Hashable
+
+    async def __aenter__(self) -> None:
+        await self.slots.take(self.party)
+
+    async def __aexit__(self, *_error: object) -> None:
+        self.slots.hand_on()
 
 
 @dataclass(frozen=True)

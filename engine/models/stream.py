@@ -6,7 +6,9 @@ The SDK would build a pydantic object for every token, which costs more than the
 import json
 from typing import Any
 
-from engine.models.base import OnLine
+from pydantic_core import from_json
+
+from engine.models.base import OnLine, Pulse
 from engine.models.failures import AttemptError, error_in_reply
 
 _OPEN, _CLOSE = "<think>", "</think>"
@@ -28,13 +30,22 @@ def without_reasoning(text: str) -> str:
     return (answer if closed and not quoted else text).strip()
 
 
+def _parsed(document: bytes) -> Any:
+    try:
+        return from_json(document, cache_strings="keys")  # or the cache would keep people's text
+    except ValueError:  # `json` is slower, but reads a surrogate pair split between two events
+        return json.loads(document)
+
+
 class Stream:
-    def __init__(self, on_line: OnLine | None) -> None:
+    def __init__(self, pulse: Pulse, on_line: OnLine | None, *, may_repeat: bool) -> None:
         self.finish: str | None = None
         self.tokens: tuple[int, int] | None = None
         self.raw_text = ""
         self._reasoned = False
+        self._pulse = pulse
         self._on_line = on_line
+        self._may_repeat = may_repeat
         self._line = ""
         self._thinking = False
         self._unread = b""
@@ -45,28 +56,38 @@ class Stream:
         return self._reasoned or _OPEN in self.raw_text or _CLOSE in self.raw_text
 
     def feed(self, data: bytes) -> None:
+        if not data.startswith(b":"):  # a keep-alive is no progress
+            self._pulse.beat()
         self._size += len(data)
         if self._size > _MAX_BYTES:
             raise AttemptError("cut_off")
         *lines, self._unread = (self._unread + data).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:"):
-                self.read(line[5:].strip())
+        self.read(*[line[5:].strip() for line in lines if line.startswith(b"data:")])
 
-    def read(self, document: bytes) -> None:
-        """Take one event, or the whole body from a server that does not stream."""
-        if document == b"[DONE]":
-            self.finish = self.finish or "stop"
-        elif document:
-            try:
-                text = self._take(json.loads(document))
-            except (ValueError, TypeError, AttributeError, LookupError):
-                raise AttemptError("server_error") from None
-            if text and self._on_line:
-                self._tell(text, self._on_line)
+    def end(self) -> None:
+        """The last event may lack its line break."""
+        if self._unread.startswith(b"data:"):
+            self.read(self._unread[5:].strip())
+
+    def read(self, *documents: bytes) -> None:
+        """Take events, or the whole body from a server that does not stream."""
+        text = ""
+        try:
+            for document in documents:
+                if document == b"[DONE]":
+                    self.finish = self.finish or "stop"
+                elif document:
+                    text += self._take(_parsed(document))
+        except (ValueError, TypeError, AttributeError, LookupError):
+            raise AttemptError("server_error") from None
+        self.raw_text += text
+        if text and self._on_line:
+            self._tell(text, self._on_line)
 
     def end_at_repetition(self) -> bool:
         """A small model that has said all it can starts over, and would go on to its cap."""
+        if not self._may_repeat:
+            return False
         *lines, _ = self.raw_text.split("\n")
         for number, line in enumerate(lines):
             if len(line) > _SHORT_LINE and line in lines[:number]:
@@ -87,9 +108,7 @@ class Stream:
         self.finish = choice.get("finish_reason") or self.finish
         part = choice.get("delta") or choice.get("message") or {}
         self._reasoned |= bool(part.get("reasoning") or part.get("reasoning_content"))
-        text: str = part.get("content") or ""
-        self.raw_text += text
-        return text
+        return part.get("content") or ""
 
     def _tell(self, text: str, on_line: OnLine) -> None:
         *lines, self._line = (self._line + text).split("\n")

@@ -131,6 +131,35 @@ async def test_the_stalled_call_still_counts_where_the_second_fails(fake):
     assert (reply.text, len(fake.calls)) == ("OK", 2)
 
 
+async def test_the_second_call_counts_where_the_stalled_one_fails(fake):
+    sent_again = asyncio.Event()
+
+    async def fails_late(_call):
+        if len(fake.calls) == 1:
+            await sent_again.wait()
+            return Fault.bad_key()
+        sent_again.set()
+        return Fault.hang(0.1)
+
+    fake.script("echo", fails_late)
+    reply = await seat(fake, patience=0.1).model(Meter(PLENTY), "check").complete(echo())
+    assert (reply.text, len(fake.calls)) == ("OK", 2)
+
+
+async def test_cancelling_a_call_that_was_sent_twice_ends_both(fake):
+    def cancel_at_the_second(_call):
+        if len(fake.calls) == 2:
+            reply.cancel()
+        return Fault.hang()
+
+    fake.script("echo", cancel_at_the_second)
+    meter = Meter(PLENTY)
+    reply = asyncio.create_task(seat(fake, patience=0.1).model(meter, "check").complete(echo()))
+    with pytest.raises(asyncio.CancelledError):
+        await reply
+    assert meter.usage.calls == 2
+
+
 @pytest.mark.parametrize(("slots", "hedge"), [(8, False), (1, True)], ids=["paper", "local"])
 async def test_some_calls_are_never_sent_twice(fake, slots, hedge):
     fake.script("echo", in_turn(Fault.hang(0.2)))
