@@ -23,6 +23,7 @@ from engine.models.meter import Meter
 from engine.models.panel import Panel, Seat
 from engine.models.standby import Standby
 from engine.notice import notice
+from engine.offload import in_thread_if_long
 from engine.options import Options
 from engine.progress import Progress, Report, telling_of, told_if_slow
 from engine.question import settle_question
@@ -96,7 +97,8 @@ class Engine:
         request, evidence = settle_question(request, evidence)
         unread = tuple(note.problem for note in evidence.notes if note.problem)
         hooks = replace(hooks, report=telling_of(unread, hooks.report))
-        intake = await asyncio.to_thread(read, request)
+        length = sum(map(len, (request.text, *request.answers)))
+        intake = await in_thread_if_long(length, partial(read, request))
         run = replace(self._run(bench, request.options, intake.language, hooks), evidence=evidence)
         try:
             if intake.kind == "unclear" or intake.run_on:

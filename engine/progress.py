@@ -30,8 +30,9 @@ Report = Callable[[Progress], None]
 
 def telling_of(unread: tuple[Notice, ...], report: Report) -> Report:
     """From now on, every report says what was not read: the person need not wait to learn it."""
-    if unread:
-        report(Progress(stage="reading", unread=unread))
+    if not unread:
+        return report
+    report(Progress(stage="reading", unread=unread))
     return lambda progress: report(progress.model_copy(update={"unread": unread}))
 
 
