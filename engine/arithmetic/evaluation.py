@@ -35,7 +35,7 @@ _OPERATORS: dict[type[ast.AST], Callable[[Fraction, Fraction], Fraction | int]] 
 def evaluate(formula: str, values: Values) -> Fraction:
     """The value of a formula, or FormulaError. A sequence among `values` is a table column."""
     parsed = parse(formula)
-    for name in parsed.names_under(parsed.tree):
+    for name in parsed.used:
         if name not in values and name not in CONSTANTS:
             known = ", ".join(list(values)[:40]) or "none"
             raise FormulaError(f"{name} is not defined; the names defined so far are: {known}")

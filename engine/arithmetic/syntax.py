@@ -57,6 +57,7 @@ class Formula:
                 " == to compare, and no units"
             ) from None
         self._check(self.tree, depth=0)
+        self.used = tuple(dict.fromkeys(self.names_under(self.tree)))
 
     def names_under(self, node: ast.AST, *, in_aggregates: bool = True) -> Iterator[str]:
         if isinstance(node, ast.Name) and node.id in self.names:
@@ -131,8 +132,7 @@ def parse(text: str) -> Formula:
 
 def names_in(formula: str) -> tuple[str, ...]:
     """The names that a formula refers to, once each, without its functions."""
-    parsed = parse(formula)
-    return tuple(dict.fromkeys(parsed.names_under(parsed.tree)))
+    return parse(formula).used
 
 
 def literals_in(formula: str) -> tuple[Fraction, ...]:

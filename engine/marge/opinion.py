@@ -55,9 +55,7 @@ class Reader:
         return next(filter(None, (self._point(*entry) for entry in entries(line))), None)
 
     def points(self, reply: str) -> tuple[Point, ...]:
-        if found := self._points(reply):
-            return found
-        raise UnreadableError("write each argument on a line that starts with FOR: or AGAINST:")
+        return self._points(self._entries(reply), needed=True)
 
     def opinion(self, reply: str) -> Opinion:
         lines = self._entries(reply)
@@ -68,7 +66,7 @@ class Reader:
         reason = None if kind in ("fact", "forecast", "several") else kind
         claims = self._claims([text for key, text in lines if key == "claim"])
         several = self.may_split and kind == "several" and len(claims) > 1
-        points = self._points(reply) if reason or several else self.points(reply)
+        points = self._points(lines, needed=not (reason or several))
         premise, _, test = said.get("assumes", "").partition("|")
         if points:
             first = replace(points[0], premise=self._tidy(premise), settled_by=self._tidy(test))
@@ -89,22 +87,28 @@ class Reader:
         """Where the model repeats a person's text, the lines of that text are not its own."""
         return list(entries(reply.replace(self.subject, " ".join(self.subject.split()))))
 
-    def _points(self, reply: str) -> tuple[Point, ...]:
+    def _points(self, lines: Sequence[tuple[str, str]], *, needed: bool) -> tuple[Point, ...]:
         found: dict[str, Point] = {}
-        for entry in self._entries(reply):
+        for entry in lines:
             if len(found) < self.breadth and (point := self._point(*entry)):
                 found.setdefault(sentence_key(point.text), point)
+        if needed and not found:
+            raise UnreadableError("write each argument on a line that starts with FOR: or AGAINST:")
         return tuple(found.values())
 
     def _point(self, key: str, line: str) -> Point | None:
         if key not in ("for", "against"):
             return None
+        if (key, line) not in self._read:
+            self._read[key, line] = self._read_point("for" if key == "for" else "against", line)
+        return self._read[key, line]
+
+    def _read_point(self, stance: Stance, line: str) -> Point | None:
         text, *reference = (part.strip() for part in line.split("|" if self.passages else " | ", 2))
         source = None
         if len(reference) == 2:
             source = cite(self.passages, reference[0].strip("[]()\"' "), reference[1])
         text = self._tidy(text)
-        stance: Stance = "for" if key == "for" else "against"
         return Point(stance, text, source) if " " in plain(text) else None
 
     def _claims(self, lines: Sequence[str]) -> tuple[str, ...]:
@@ -118,10 +122,13 @@ class Reader:
         return ()
 
     def _tidy(self, text: str) -> str:
+        if not text:
+            return ""
         line = tidy(text, self._links)
         if self.passages and misquotes(line, self._given):
             return ""
-        return "" if plain(line) in _BLANK or self._is_parroted(plain(line)) else line
+        words = plain(line)
+        return "" if words in _BLANK or self._is_parroted(words) else line
 
     def _is_parroted(self, words: str) -> bool:
         """A small model may copy a sentence from the prompt's examples, whatever the subject."""
@@ -130,6 +137,11 @@ class Reader:
         return not {word for word in words.split() if len(word) > 3} & {
             *plain(self.subject).split()
         }
+
+    @cached_property
+    def _read(self) -> dict[tuple[str, str], Point | None]:
+        """A line is met as it streams in, and again in the whole reply."""
+        return {}
 
     @cached_property
     def _links(self) -> set[str]:

@@ -50,6 +50,7 @@ class Scorer:
         self._run = run
         self._place = place
         self.started: dict[str, asyncio.Task[Any]] = {}
+        self._scores: dict[tuple[str, Point], asyncio.Task[float | ModelError]] = {}
 
     def estimate(
         self, claim: str, passages: Mapping[str, object]
@@ -58,6 +59,11 @@ class Scorer:
         return self._start(tasks.ESTIMATE.call(f"{self._place}/estimate", data), read_estimate)
 
     def score(self, parent: str, point: Point) -> asyncio.Task[float | ModelError]:
+        if (parent, point) not in self._scores:
+            self._scores[parent, point] = self._score(parent, point)
+        return self._scores[parent, point]
+
+    def _score(self, parent: str, point: Point) -> asyncio.Task[float | ModelError]:
         place = self._place_of("score", parent, point.stance, point.text, repr(point.source))
         if point.source is None and sentence_key(point.text) == sentence_key(parent):
             return asyncio.create_task(_circular())

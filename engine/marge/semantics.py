@@ -48,8 +48,10 @@ class Tree:
         self._levels = []
         start = 0
         for level in levels:
-            camps, firsts = np.unique([self._camp(each) for each in level], return_index=True)
-            self._levels.append((slice(start, start + len(level)), camps, firsts))
+            firsts: dict[int, int] = {}  # where each camp begins
+            for index, argument in enumerate(level):
+                firsts.setdefault(self._camp(argument), index)
+            self._levels.append((slice(start, start + len(level)), [*firsts], [*firsts.values()]))
             start += len(level)
 
     def _camp(self, argument: Argument) -> int:

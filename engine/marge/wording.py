@@ -36,12 +36,16 @@ def differ_in_quantity(first: str, second: str) -> bool:
 
 
 def link_words(text: str) -> set[str]:
-    return {word.strip(_AROUND) for word in text.split() if _LINK.search(word)}
+    return {link.strip(_AROUND) for link in _links_in(text)}
+
+
+def _links_in(text: str) -> list[str]:
+    return list(filter(_LINK.search, text.split())) if "/" in text or "www." in text else []
 
 
 def tidy(text: str, given_links: Collection[str]) -> str:
     """One line of bounded length, with no link but those that the model was given."""
-    words = _MARKDOWN_LINK.sub(r"\1 \2", text[: 4 * MAX_SENTENCE]).replace("**", "").split()
-    kept = (word for word in words if not _LINK.search(word) or word.strip(_AROUND) in given_links)
-    line = " ".join(kept)
+    text = _MARKDOWN_LINK.sub(r"\1 \2", text[: 4 * MAX_SENTENCE]).replace("**", "")
+    foreign = {link for link in _links_in(text) if link.strip(_AROUND) not in given_links}
+    line = " ".join([word for word in text.split() if word not in foreign])
     return line if len(line) <= MAX_SENTENCE else line[: MAX_SENTENCE - 1].rsplit(" ", 1)[0] + "…"

@@ -13,7 +13,7 @@ from engine.intake.types import Number
 from engine.truemad.draft import RESULT, Line
 from engine.truemad.givens import Givens, plain
 from engine.truemad.prose import CONSTANTS
-from engine.truemad.sheet import compute
+from engine.truemad.sheet import filled_in
 from engine.truemad.verdict import Input, Sheet, Step
 
 _LITERAL = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
@@ -28,7 +28,8 @@ def build_sheet(lines: Mapping[str, Line], givens: Givens) -> Sheet:
     """Only what `result` rests on is kept. Raises FormulaError."""
     builder = _Builder(lines, givens)
     builder.resolve(RESULT)
-    return compute(Sheet(inputs=list(builder.inputs.values()), steps=builder.steps))
+    inputs, steps = list(builder.inputs.values()), list(builder.steps.values())
+    return filled_in(Sheet(inputs=inputs, steps=steps))
 
 
 class _Builder:
@@ -36,30 +37,30 @@ class _Builder:
 
     def __init__(self, lines: Mapping[str, Line], givens: Givens) -> None:
         self.inputs: dict[str, Input] = {}
-        self.steps: list[Step] = []
+        self.steps: dict[str, Step] = {}
         self._lines = lines
         self._givens = givens
-        self._open: list[Line] = []
+        self._open: list[str] = []
         self._claimed = {line.formula: line.name for line in lines.values() if line.name != RESULT}
         # Where a sheet says n1 for twelve seats, its 12 is something else, such as months.
         self._named = {token[0] for x in lines.values() for token in _TOKEN.finditer(x.formula)}
 
     def resolve(self, name: str) -> None:
-        if name in self.inputs or any(step.name == name for step in self.steps):
+        if name in self.inputs or name in self.steps:
             return
         line = self._line_for(name)
-        if line in self._open:
+        if name in self._open:
             raise FormulaError(f"`{name}` depends on itself; give each step a name of its own")
         if name != RESULT and (found := self._as_input(line)):
             self.inputs[name] = found
             return
-        self._open.append(line)
+        self._open.append(name)
         formula = self._rewritten(line)
         self._open.pop()
         if name == RESULT and _MULTIPLIER.match(line.unit):
             raise FormulaError("give the result in plain units, not in thousands or millions")
         unit = _usual_unit(line.unit)
-        self.steps.append(Step(name=name, label=line.label, formula=formula, value="", unit=unit))
+        self.steps[name] = Step(name=name, label=line.label, formula=formula, value="", unit=unit)
 
     def _line_for(self, name: str) -> Line:
         line = self._lines.get(name)

@@ -21,6 +21,8 @@ _SPACED_NAME = re.compile(r"([^\W\d]\w*(?: \w+){1,3}) ?=[^=|]+\|")
 _ECHO = re.compile(r"\b(n\d+) \([\d ,.%$€₽]+\)")  # n1 (1200)
 # Only where it is plainly a share: "price - 19%" goes back to its author.
 _SHARE = re.compile(r"([*×/] ?|\(1 ?[-+−] ?)([\w.]+) ?%(?! ?[\w(])")
+_OPERATION = re.compile(r"\S ?[-+*/×÷−^]")
+_CALL = re.compile(r"\w\(")
 _GROUPED = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?:,\d{3})+\b")
 _DECORATION = re.compile(rf"[{CURRENCY_SIGNS}]|\b(?:math|np)\.")
 _REMARK = re.compile(r"([^\W\d]\w*)\s?:\s*(.*)")
@@ -100,14 +102,14 @@ def read_variant(text: str, equal: bool = False) -> Variant:
 
 
 def _rows(reply: str) -> Iterator[str]:
-    rows = [
-        _BOLD.sub(r"\1\2", _BULLET.sub("", row.strip("| \t")))
-        for row in reply.replace("`", "").splitlines()
-    ]
+    reply = reply.replace("`", "")
+    rows = [_BULLET.sub("", row.strip("| \t")) for row in reply.splitlines()]
+    if "**" in reply:
+        rows = [_BOLD.sub(r"\1\2", row) for row in rows]
     spaced = {match[1] for row in rows[:_MAX_LINES] if (match := _SPACED_NAME.match(row))}
     for row in rows:
         formula, bar, words = row.partition("|")
-        if not _REMARK.match(row):
+        if spaced and not _REMARK.match(row):
             for name in sorted(spaced, key=len, reverse=True):
                 formula = formula.replace(name, name.replace(" ", "_"))
         yield formula + bar + words
@@ -117,19 +119,20 @@ def _read_line(row: str) -> Line | None:
     match = _DEFINITION.fullmatch(row)
     if not match:
         return None
-    formula, label, unit, *_ = (
-        field.partition("→")[0].strip() for field in f"{match[2]}||".split("|")
-    )
+    fields = f"{match[2]}||".split("|")[:3]
+    formula, label, unit = [field.partition("→")[0].strip() for field in fields]
     name = RESULT if match[1].casefold() == RESULT else match[1]
     return Line(name, _plain(_AFTER_FORMULA.split(formula)[0].strip()), label, unit)
 
 
 def _plain(formula: str) -> str:
     """Without the signs that models add by habit. A lone "$25" or "19%" keeps its unit."""
-    formula = _ECHO.sub(r"\1", formula).rstrip(";")
-    if not re.search(r"\S ?[-+*/×÷−^]", formula):
+    formula = _ECHO.sub(lambda echo: echo[1], formula).rstrip(";")
+    if not _OPERATION.search(formula):
         return formula
-    if ", " in formula or not re.search(r"\w\(", formula):  # else it may be min(50,100)
+    if ", " in formula or not _CALL.search(formula):  # else it may be min(50,100)
         formula = _GROUPED.sub(lambda digits: digits[0].replace(",", ""), formula)
-    formula = re.sub(r"([*×] ?100) ?%", r"\1", _DECORATION.sub("", formula))
-    return _SHARE.sub(r"\1(\2 / 100)", formula)
+    formula = _DECORATION.sub("", formula)
+    if "%" not in formula:
+        return formula
+    return _SHARE.sub(r"\1(\2 / 100)", re.sub(r"([*×] ?100) ?%", r"\1", formula))

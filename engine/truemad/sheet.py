@@ -11,12 +11,16 @@ from engine.truemad.verdict import Reading, Sheet
 def compute(sheet: Sheet, changed: Mapping[str, Decimal] | None = None) -> Sheet:
     """A new sheet with every step worked out, from `changed` inputs where there are any."""
     sheet = sheet.duplicate()
-    values: dict[str, Fraction] = {}
     for each in sheet.inputs:
         if changed and each.name in changed:
             each.value = decimal_text(Fraction(changed[each.name]))
             each.origin, each.trace = "changed", ""
-        values[each.name] = Fraction(each.value)
+    return filled_in(sheet)
+
+
+def filled_in(sheet: Sheet) -> Sheet:
+    """The same sheet, with each step's value written into it."""
+    values = {each.name: Fraction(Decimal(each.value)) for each in sheet.inputs}
     for step in sheet.steps:
         try:
             values[step.name] = evaluate(step.formula, values)

@@ -105,7 +105,7 @@ def read_solution(draft: Draft, givens: Givens) -> Solution:
     is_formula = named and all(name in lines or givens.has(name) for name in named)
     if is_formula and (RESULT not in lines or RESULT in named):
         lines, conclusion = {RESULT: Line(RESULT, conclusion), **lines}, ""
-    if not _is_conclusion(conclusion, givens):
+    if conclusion and not _is_conclusion(conclusion, givens):
         conclusion = ""
     if lines and RESULT not in lines and not conclusion:
         last = _unnamed_result(list(lines.values()))
