@@ -13,6 +13,7 @@ from bot.jobs.queue import Entry, Queue, pause_between_looks
 from bot.tasks import Tasks
 from engine.notice import notice
 
+_SHORTEST_PAUSE = 0.05
 _PAUSE_A_JOB = 0.005
 _LONGEST_PAUSE = 0.1
 _DEAD_AFTER = 14  # seconds, not counting any time when the queue itself is away
@@ -38,8 +39,10 @@ class Dispatcher:
 
     def start(self, tasks: Tasks) -> None:
         """Call it once the jobs left from the last run are being watched."""
-        tasks.every(0, self._collect)
+        self.queue.on_result = self._end
         tasks.every(0, self._survey)
+        if self.queue.is_shared:
+            tasks.every(_SHORTEST_PAUSE, self._collect)
 
     @contextmanager
     def watch(self, job: str) -> Iterator[Watch]:
@@ -58,13 +61,15 @@ class Dispatcher:
         if (watch := self._watches.get(job)) and not watch.result.done():
             watch.result.set_result(_result(job, output))
 
-    async def _collect(self) -> None:
-        await self.queue.some_may_have_ended()
-        if not self._watches:
-            return
+    async def _take_results(self) -> set[str]:
         ended = await self.queue.ended()
         for job, output in ended.items():
             self._end(job, output)
+        return set(ended)
+
+    async def _collect(self) -> None:
+        if self._watches:
+            await self._take_results()
         # A look costs the same for one result as for ten, so the busier, the rarer.
         await asyncio.sleep(min(_LONGEST_PAUSE, len(self._watches) * _PAUSE_A_JOB))
 
@@ -72,7 +77,7 @@ class Dispatcher:
         """Remove every job that nobody watches, and return those that wait or run."""
         expected = set(self._submitted)
         entries = await self.queue.active()
-        held = [*(entry.job for entry in entries), *await self.queue.ended()]
+        held = [*(entry.job for entry in entries), *await self._take_results()]
         for job in expected.difference(held):  # someone has emptied the queue
             self._end(job, None)
         await self.queue.remove([job for job in held if job not in self._watches])

@@ -32,7 +32,6 @@ LONGEST_BETWEEN_LOOKS = 2.0
 _NAME = "checks"
 _ONLY_WORKER = "local"  # the same after a restart, so DBOS resumes its jobs at once
 _POLL_EVERY = 0.1
-_OVERLOOKED_AFTER = 0.5  # such as a result that the last run left
 _ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 Perform = Callable[[str, str], Awaitable[str]]  # a job and its order; gives the result
@@ -51,18 +50,13 @@ class Entry:
 
 
 class Queue:
-    def __init__(
-        self,
-        workflow: Callable[[str], Any],
-        worker: str,
-        one_ended: asyncio.Event | None,
-        file: Path,
-    ) -> None:
+    def __init__(self, workflow: Callable[[str], Any], worker: str, file: Path) -> None:
         self.worker = worker
+        self.is_shared = worker != _ONLY_WORKER
+        self.on_result: Callable[[str, str], None] = lambda _job, _result: None  # if done here
         self._file = file
         self._own_board: Board | None = None
         self._workflow = workflow
-        self._one_ended = one_ended  # None where this process does no checks
         # SQLite makes rival writers sleep, so a burst goes in faster one by one.
         self._submitting = asyncio.Lock()
         self._submitted_at = 0.0
@@ -73,19 +67,9 @@ class Queue:
             with _explained(self._file), SetWorkflowID(job), SetEnqueueOptions(priority=priority):
                 await DBOS.enqueue_workflow_async(_NAME, self._workflow, order)
         # In a burst the queue's own polling takes several jobs at a time, for the cost of one.
-        if self._one_ended and time.monotonic() - self._submitted_at > _POLL_EVERY:
+        if not self.is_shared and time.monotonic() - self._submitted_at > _POLL_EVERY:
             DBOS.wake_queue(_NAME)
         self._submitted_at = time.monotonic()
-
-    async def some_may_have_ended(self) -> None:
-        if self._one_ended is None:
-            await asyncio.sleep(_POLL_EVERY / 2)
-            return
-        with suppress(TimeoutError):
-            # On Python 3.11, wait_for swallows a cancellation that comes as the event is set.
-            async with asyncio.timeout(_OVERLOOKED_AFTER):
-                await self._one_ended.wait()
-        self._one_ended.clear()
 
     async def holds(self, job: str) -> bool:
         return bool(await _list(workflow_ids=[job]))
@@ -108,7 +92,7 @@ class Queue:
         ]
 
     def _board_on(self, attributes: dict[str, Any] | None) -> Board | None:
-        if self.worker == _ONLY_WORKER or not attributes:
+        if not (self.is_shared and attributes):
             return self._own_board
         return Board.model_validate(attributes["board"])
 
@@ -123,7 +107,7 @@ class Queue:
 
     async def publish(self, job: str, board: Board) -> None:
         """Any one of a worker's jobs carries its whole board: one write, however many run."""
-        if self.worker == _ONLY_WORKER:  # no other process would read it
+        if not self.is_shared:  # no other process would read it
             self._own_board = board
             return
         attributes = {"board": board.model_dump(mode="json")}
@@ -178,7 +162,11 @@ def _on_sqlite(path: Path) -> DBOSConfig:
                 raise StorageError("storage.damaged", path=str(path))
     return {
         "system_database_url": str(URL.create("sqlite", database=str(path.resolve()))),
-        "db_engine_kwargs": {"connect_args": {"factory": _Connection}, "pool_use_lifo": True},
+        "db_engine_kwargs": {
+            "connect_args": {"factory": _Connection},
+            "pool_use_lifo": True,
+            "pool_pre_ping": False,  # a file does not hang up
+        },
         "executor_id": _ONLY_WORKER,
     }
 
@@ -210,17 +198,20 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
     file = settings.data_dir / QUEUE_FILE
     config = await asyncio.to_thread(_config, settings, file)
     loop = asyncio.get_running_loop()
-    one_ended = asyncio.Event()
 
     @DBOS.workflow(name="check")
     async def workflow(order: str) -> str:
         if asyncio.get_running_loop() is not loop:  # DBOS's own, which it uses while ours is paused
             raise asyncio.CancelledError  # the job stays in the queue
         task = asyncio.current_task()
-        assert perform and task and DBOS.workflow_id
-        task.add_done_callback(lambda _task: one_ended.set())  # by then DBOS has stored its result
-        return await perform(DBOS.workflow_id, order)
+        job = DBOS.workflow_id
+        assert perform and task and job
+        result = await perform(job, order)
+        # Only once DBOS has stored it, or the job might be removed under that write.
+        task.add_done_callback(lambda _task: queue.on_result(job, result))
+        return result
 
+    queue = Queue(workflow, str(config["executor_id"]), file)
     try:
         try:
             DBOS(config=config)
@@ -238,7 +229,7 @@ async def open_queue(settings: Settings, perform: Perform | None) -> AsyncIterat
             if "password" in str(error):
                 raise ArbiterError("serve.postgres_refused") from None
             raise ArbiterError("serve.postgres_unusable") from None
-        yield Queue(workflow, str(config["executor_id"]), one_ended if perform else None, file)
+        yield queue
     finally:
         # DBOS has made its own pool the loop's, and is about to shut that down.
         loop.set_default_executor(ThreadPoolExecutor())
