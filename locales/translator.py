@@ -6,6 +6,11 @@ from functools import cache
 from gettext import GNUTranslations
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from babel import Locale
+    from babel.numbers import NumberPattern
 
 LANGUAGES = ("en", "ru")
 
@@ -20,6 +25,15 @@ def _catalogue(language: str, domain: str) -> GNUTranslations:
         write_mo(compiled, read_po(source, locale=language, abort_invalid=True))
     compiled.seek(0)
     return GNUTranslations(compiled)
+
+
+@cache
+def _number_format(language: str, pattern: str) -> tuple["Locale", "NumberPattern"]:
+    """Given their names, Babel would parse both for every number."""
+    from babel import Locale
+    from babel.numbers import parse_pattern
+
+    return Locale.parse(language), parse_pattern(pattern)
 
 
 class Translator:
@@ -42,9 +56,8 @@ class Translator:
         return _catalogue(self.language, key.partition(".")[0]).gettext(key) != key
 
     def number(self, value: Decimal | int | float, pattern: str = "#,##0.##") -> str:
-        from babel.numbers import format_decimal
-
-        return format_decimal(value, pattern, locale=self.language)
+        locale, form = _number_format(self.language, pattern)
+        return form.apply(value, locale)
 
     @property
     def decimal_mark(self) -> str:
