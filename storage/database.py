@@ -1,7 +1,5 @@
 """A SQLite file, used from one thread of its own so that the event loop never waits on it."""
 
-from __future__ import annotations
-
 import asyncio
 import sqlite3
 import stat
@@ -13,14 +11,13 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from queue import PriorityQueue
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from filelock import FileLock
+from sqlite_utils import Database, Migrations
 
 from engine.notice import ArbiterError
 from storage import migrations
-from storage.migrations import Migrations
-
-if TYPE_CHECKING:  # slow to import, and `arbiter history` does without it
-    from sqlite_utils import Database
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -44,16 +41,16 @@ class Store:
         self._rank = 0
 
     @property
-    def urgent(self) -> Store:
+    def urgent(self) -> "Store":
         """Ahead of all that waits: for what a restart must not do a second time."""
         return self._ranked(-1)
 
     @property
-    def unhurried(self) -> Store:
+    def unhurried(self) -> "Store":
         """Behind the rest, so that a wave of verdicts holds up nobody's first reply."""
         return self._ranked(1)
 
-    def _ranked(self, rank: int) -> Store:
+    def _ranked(self, rank: int) -> "Store":
         store = copy(self)
         store._rank = rank
         return store
@@ -150,8 +147,6 @@ def empty_log(path: Path) -> None:
 
 
 def _refuse_newer(path: Path, schema: Migrations) -> None:
-    from sqlite_utils import Database
-
     # A connection that may write folds a crash's log into the file as it closes.
     mode = "ro" if Path(f"{path}-wal").exists() else "rw"
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=30)
@@ -161,9 +156,6 @@ def _refuse_newer(path: Path, schema: Migrations) -> None:
 
 
 def _open(path: Path, schema: Migrations, survives_power_loss: bool) -> Database:
-    from filelock import FileLock
-    from sqlite_utils import Database
-
     create_privately(path)
     # SQLite does not wait its turn to switch the log on, so two first runs take turns here.
     with FileLock(f"{path}.lock", mode=0o600):

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from sqlite_utils import Database
+
 from engine.request import Language
 from storage import search
 
 if TYPE_CHECKING:
-    from sqlite_utils import Database
-
     from engine.verdict import Verdict
 
 LARGEST_ID = 2**63 - 1

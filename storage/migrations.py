@@ -1,46 +1,6 @@
 """The schemas. Append only: a released migration is never edited or renamed."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from sqlite3 import Connection
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
-    Step = Callable[[Database], None]
-
-
-class Migrations:
-    """Steps for sqlite-utils to apply. It is slow to import, and only applying them needs it."""
-
-    migrations_table = "_sqlite_migrations"
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.steps: dict[str, Step] = {}
-
-    def __call__(self) -> Callable[[Step], Step]:
-        return lambda step: self.steps.setdefault(step.__name__, step)
-
-    def applied(self, connection: Connection) -> set[str]:
-        table = self.migrations_table
-        if not connection.execute(f"PRAGMA table_info({table})").fetchall():
-            return set()
-        return {name for (name,) in connection.execute(f"SELECT name FROM {table}")}
-
-    def pending(self, db: Database) -> set[str]:
-        return self.steps.keys() - self.applied(db.conn)
-
-    def apply(self, db: Database) -> None:
-        import sqlite_utils
-
-        runner = sqlite_utils.Migrations(self.name)
-        for step in self.steps.values():
-            runner()(step)
-        runner.apply(db)
-
+from sqlite_utils import Database, Migrations
 
 history = Migrations("history")
 journal = Migrations("journal")
@@ -48,7 +8,11 @@ journal = Migrations("journal")
 
 def is_newer(db: Database, schema: Migrations) -> bool:
     """Whether a later release has applied a migration that this one does not know."""
-    return bool(schema.applied(db.conn) - schema.steps.keys())
+    if not db.table(schema.migrations_table).exists():
+        return False
+    applied = {row["name"] for row in db.table(schema.migrations_table).rows}
+    known = {migration.name for migration in schema.pending(Database(memory=True))}
+    return bool(applied - known)
 
 
 def _run(db: Database, script: str) -> None:

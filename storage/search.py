@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 from collections.abc import Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
+from sqlite_utils import Database
+
 from engine.stems import fold, stem
 
 if TYPE_CHECKING:
-    from sqlite_utils import Database
-
     from engine.verdict import Verdict
 
 _WORD = re.compile(r"[^\W_]+")
@@ -26,8 +27,6 @@ def _stems(text: str) -> list[str]:
 
 
 def _chat_token(chat: str) -> str:
-    import hashlib  # it loads OpenSSL, which `arbiter history` does without
-
     return "c" + hashlib.sha256(chat.encode()).hexdigest()[:24]
 
 

@@ -1,5 +1,6 @@
 """Which models sit on the panel, and how each is reached."""
 
+import hashlib
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
@@ -122,8 +123,6 @@ class PanelSettings(BaseSettings):
 
     def panel_fingerprint(self) -> str:
         """Changes with whatever could change a verdict, and holds no secret."""
-        import hashlib  # it loads OpenSSL, which `arbiter history` does without
-
         jobs = (self.members, self.scorers, (self.picture_reader, self.transcriber))
         described = [
             [

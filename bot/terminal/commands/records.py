@@ -23,6 +23,7 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     import_without("asyncio", "ssl")  # the settings bring asyncio, and a listing calls no server
+    import_without("sqlite_utils", "numpy")  # which it imports only to name its types
     from bot.terminal.history import list_verdicts, query
 
     list_verdicts(context.obj, query(words or [], kind, outcome), limit, as_json)

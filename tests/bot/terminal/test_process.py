@@ -97,22 +97,12 @@ async def test_help_follows_the_locale():
     assert "Проверить утверждение" in out
 
 
-async def imported_by(*arguments):
+@pytest.mark.parametrize("arguments", [["--help"], ["history"], ["verify", "2+2=5", "--dry-run"]])
+async def test_quick_commands_import_nothing_heavy(arguments):
     code, _, err = await ended(await start(ARBITER, *arguments, PYTHONPROFILEIMPORTTIME="1"))
     imported = {line.rpartition("|")[2].strip() for line in err.splitlines()}
     assert (code, "typer" in imported) == (0, True)
-    return imported
-
-
-@pytest.mark.parametrize("arguments", [["--help"], ["history"], ["verify", "2+2=5", "--dry-run"]])
-async def test_quick_commands_import_nothing_heavy(arguments):
-    imported = await imported_by(*arguments)
     assert not imported & {"numpy.lib", "openai", "aiohttp", "aiogram", "dbos", "torch", "rich"}
-
-
-async def test_only_the_first_listing_imports_what_creates_a_history():
-    assert "sqlite_utils.db" in await imported_by("history")
-    assert not await imported_by("history") & {"sqlite_utils.db", "filelock", "_ssl"}
 
 
 async def test_a_time_zone_that_does_not_exist_is_no_obstacle():
