@@ -15,14 +15,16 @@ MAX_RESULT = 10**100
 MAX_WORK = 2_000_000  # operations: a few on each of several hundred thousand rows
 _FUNCTION_WORK = 20
 
-_OPERATORS: dict[type[ast.AST], Callable[[Fraction, Fraction], Fraction | int]] = {
+_OPERATORS: dict[type[ast.AST], Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
+    ast.FloorDiv: lambda left, right: Fraction(left // right),
     ast.Mod: operator.mod,
     ast.Pow: power,
+}
+_COMPARISONS: dict[type[ast.AST], Callable[[Fraction, Fraction], bool]] = {
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -69,7 +71,7 @@ class _Evaluation:
                 return self._leaf(leaf, row)
             case ast.BinOp(left=left, op=sign, right=right):
                 result = _OPERATORS[type(sign)](self.value(left, row), self.value(right, row))
-                return bounded(Fraction(result))
+                return bounded(result)
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return -self.value(operand, row)
             case ast.UnaryOp(op=ast.UAdd(), operand=operand):
@@ -85,7 +87,7 @@ class _Evaluation:
             return self._formula.literals[leaf]
         name = self._formula.names[leaf]
         value = self._values[name]
-        if not isinstance(value, Sequence):
+        if isinstance(value, Fraction):
             return bounded(value)
         if row is None:
             raise FormulaError(f"{name} is a column; put it inside one of {', '.join(AGGREGATES)}")
@@ -95,7 +97,7 @@ class _Evaluation:
         if isinstance(node, ast.Compare):
             sides = [self.value(side, row) for side in (node.left, *node.comparators)]
             pairs = zip(node.ops, sides, sides[1:], strict=False)
-            return all(_OPERATORS[type(sign)](left, right) for sign, left, right in pairs)
+            return all(_COMPARISONS[type(sign)](left, right) for sign, left, right in pairs)
         if isinstance(node, ast.BoolOp):
             combine = all if isinstance(node.op, ast.And) else any
             return combine(self.value(part, row) for part in node.values)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -123,7 +123,7 @@ class Hearing:
             hear(seat.number, () if isinstance(reply, ModelError) else reply.points, True)
             return reply
 
-        return await self._count("arguing", [argue(seat) for seat in self.seats])
+        return await self._count("arguing", [self.beside(argue(seat)) for seat in self.seats])
 
     async def argue_again(self, reader: Reader) -> list[Opinion | ModelError]:
         """The same, over what a search has found."""
@@ -144,7 +144,7 @@ class Hearing:
             for id_, text, seat in targets
         ]
         drafts = []
-        replies = await self._count("deepening", calls)
+        replies = await self._count("deepening", [self.beside(call) for call in calls])
         for (id_, text, seat), points in zip(targets, replies, strict=True):
             if isinstance(points, ModelError):
                 self.failures.append(points)
@@ -201,16 +201,17 @@ class Hearing:
         answers = await asyncio.gather(*(self.scorer.same(*pair) for pair in pairs))
         return {pair: answer is True for pair, answer in zip(pairs, answers, strict=True)}
 
-    async def _count(self, stage: Stage, calls: Sequence[Awaitable[T]]) -> list[T]:
+    async def _count(self, stage: Stage, calls: Sequence[asyncio.Task[T]]) -> list[T]:
         done = 0
 
-        async def counted(call: Awaitable[T]) -> T:
+        def count(call: asyncio.Future[T]) -> None:
             nonlocal done
-            result = await call
-            done += 1
-            self.run.report(Progress(stage=stage, done=done, total=len(calls)))
-            return result
+            if not call.cancelled():
+                done += 1
+                self.run.report(Progress(stage=stage, done=done, total=len(calls)))
 
         if calls:
             self.run.report(Progress(stage=stage, total=len(calls)))
-        return await asyncio.gather(*(self.beside(counted(call)) for call in calls))
+        for call in calls:
+            call.add_done_callback(count)
+        return await asyncio.gather(*calls)

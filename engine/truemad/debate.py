@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import permutations
 from typing import TypeVar
 
@@ -33,6 +34,10 @@ class Turn:
     rethinks: dict[Agent, talk.Rethink] = field(default_factory=dict)
     people: Sequence[Person] = ()
 
+    @cached_property
+    def camps(self) -> Sequence[list[Agent]]:
+        return camps(self.standing)
+
 
 class Debate:
     def __init__(self, givens: Givens, offers: Sequence[Offer], run: Run) -> None:
@@ -51,14 +56,18 @@ class Debate:
         return self.turns[-1].standing
 
     @property
+    def camps(self) -> Sequence[list[Agent]]:
+        return self.turns[-1].camps
+
+    @property
     def leading(self) -> Solution:
-        return self.standing[camps(self.standing)[0][0]]
+        return self.standing[self.camps[0][0]]
 
     async def hold(self) -> None:
         self.turns.append(Turn(await self._first_answers()))
         for _ in range(self._run.options.max_revisions):
             people = [person for person in self.people if self._is_to_be_heard(person)]
-            agreed = len(camps(self.standing)) == 1
+            agreed = len(self.camps) == 1
             among_agents = not agreed or (not self._shortcuts and len(self.standing) > 1)
             if not among_agents and not people:
                 return
@@ -143,7 +152,7 @@ class Debate:
         """One list a review: the agent asked, then those who stand in if it fails."""
         if not self._shortcuts:
             return [[agent] for agent in self.standing]
-        camp = camps(self.standing)[0]
+        camp = self.camps[0]
         return [camp[index % len(camp) :] + camp[: index % len(camp)]]
 
     async def _advise(self, source: Agent, target: Agent, place: str) -> str | None:
@@ -170,7 +179,7 @@ class Debate:
             return None
 
     def _report(self, stage: Stage) -> None:
-        agreeing, total = len(camps(self.standing)[0]), len(self.standing)
+        agreeing, total = len(self.camps[0]), len(self.standing)
         self._run.report(
             Progress(stage=stage, done=agreeing, total=total, round=len(self.turns) + 1)
         )

@@ -8,7 +8,7 @@ from engine.intake.types import Intake, Offer
 from engine.run import Run
 from engine.truemad.agents import Agent
 from engine.truemad.answers import answer_for, judged
-from engine.truemad.camps import bears_out, camps
+from engine.truemad.camps import bears_out
 from engine.truemad.caveats import caveats
 from engine.truemad.debate import Debate
 from engine.truemad.pricing import priced_divide, priced_readings, ranked
@@ -19,7 +19,7 @@ from engine.truemad.verdict import Answer, CalculationOutcome, CalculationVerdic
 
 
 def decide(debate: Debate, intake: Intake, run: Run) -> CalculationVerdict:
-    standing, (camp, *rivals) = debate.standing, camps(debate.standing)
+    standing, (camp, *rivals) = debate.standing, debate.camps
     lead, outcome = debate.leading, _outcome(debate, camp)
     split = outcome == "split"
     prose = Prose(intake.language, _known_figures(debate, intake))
