@@ -1,4 +1,4 @@
-FROM python:3.11-slim AS build
+FROM python:3.15-slim AS build
 
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PATH=/opt/arbiter/bin:$PATH
 WORKDIR /source
@@ -11,7 +11,7 @@ COPY . .
 RUN pip install --constraint constraints.txt ".[local]"
 
 
-FROM python:3.11-slim
+FROM python:3.15-slim
 
 RUN useradd --uid 10001 --create-home arbiter \
     && install --directory --owner arbiter --group arbiter --mode 700 /data /data/models

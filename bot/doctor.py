@@ -6,6 +6,8 @@ import wave
 from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 
+lazy from PIL import Image
+
 from bot.settings.app import Settings
 from bot.wiring import open_engine
 from engine.cancel import cancel_all
@@ -71,8 +73,6 @@ async def _greet(seat: Seat, call: Call = _GREETING, success: str = "doctor.answ
 
 
 def _blank_picture() -> File:
-    from PIL import Image
-
     content = io.BytesIO()
     Image.new("RGB", (64, 64), "white").save(content, "PNG")
     return File(name="blank.png", content=content.getvalue(), media_type="image/png")

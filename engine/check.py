@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
 
 from engine.base_verdict import Absence, Usage
 from engine.cancel import cancel_all
@@ -37,8 +36,6 @@ from engine.truemad.verdict import CalculationVerdict
 from engine.truemad.whatif import change_inputs, what_if
 from engine.trust import Vetting, distrust
 from engine.verdict import Verdict
-
-V = TypeVar("V", bound=Verdict)
 
 
 @dataclass(frozen=True)
@@ -123,7 +120,7 @@ class Engine:
             return change_inputs(verdict, values, author)
         return await self.amend(verdict, partial(what_if, verdict, text, author), hooks)
 
-    async def amend(
+    async def amend[V: Verdict](
         self, verdict: V, change: Callable[[Run], Awaitable[V]], hooks: Hooks = NO_HOOKS
     ) -> V:
         """Make a revision that may ask models, and trust it no more than they have earned."""

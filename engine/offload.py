@@ -2,12 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _SHORT = 500  # characters: so few are read in about the time that a thread takes to answer
 
 
-async def in_thread_if_long(characters: float, work: Callable[[], T]) -> T:
+async def in_thread_if_long[T](characters: float, work: Callable[[], T]) -> T:
     return work() if characters <= _SHORT else await asyncio.to_thread(work)

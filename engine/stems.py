@@ -7,6 +7,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+lazy from snowballstemmer import stemmer
+
 from engine.text import caseless
 
 _STRESS_MARK = "\u0301"
@@ -23,8 +25,6 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """`word` is folded. A stemmer keeps state, so threads cannot share one."""
-    from snowballstemmer import stemmer
-
     word = word[:_LONGEST]
     if not _CYRILLIC.search(word):
         return str(stemmer("english").stemWord(word))

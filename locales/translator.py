@@ -6,20 +6,18 @@ from functools import cache
 from gettext import GNUTranslations
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from babel import Locale
-    from babel.numbers import NumberPattern
+lazy from babel import Locale
+lazy from babel.dates import format_date
+lazy from babel.messages.mofile import write_mo
+lazy from babel.messages.pofile import read_po
+lazy from babel.numbers import NumberPattern, parse_pattern
 
 LANGUAGES = ("en", "ru")
 
 
 @cache
 def _catalogue(language: str, domain: str) -> GNUTranslations:
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
-
     compiled = BytesIO()
     with (Path(__file__).parent / language / f"{domain}.po").open("rb") as source:
         write_mo(compiled, read_po(source, locale=language, abort_invalid=True))
@@ -28,11 +26,8 @@ def _catalogue(language: str, domain: str) -> GNUTranslations:
 
 
 @cache
-def _number_format(language: str, pattern: str) -> tuple["Locale", "NumberPattern"]:
+def _number_format(language: str, pattern: str) -> tuple[Locale, NumberPattern]:
     """Given their names, Babel would parse both for every number."""
-    from babel import Locale
-    from babel.numbers import parse_pattern
-
     return Locale.parse(language), parse_pattern(pattern)
 
 
@@ -57,13 +52,11 @@ class Translator:
 
     def number(self, value: Decimal | int | float, pattern: str = "#,##0.##") -> str:
         locale, form = _number_format(self.language, pattern)
-        return form.apply(value, locale)
+        return str(form.apply(value, locale))
 
     @property
     def decimal_mark(self) -> str:
         return self.number(0.5)[1]
 
     def date(self, day: date) -> str:
-        from babel.dates import format_date
-
         return format_date(day, "medium", locale=self.language)

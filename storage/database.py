@@ -11,16 +11,13 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from queue import PriorityQueue
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
 from engine.notice import ArbiterError
 from storage import migrations
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 HISTORY_FILE = "arbiter.sqlite3"
 
@@ -41,38 +38,38 @@ class Store:
         self._rank = 0
 
     @property
-    def urgent(self) -> "Store":
+    def urgent(self) -> Store:
         """Ahead of all that waits: for what a restart must not do a second time."""
         return self._ranked(-1)
 
     @property
-    def unhurried(self) -> "Store":
+    def unhurried(self) -> Store:
         """Behind the rest, so that a wave of verdicts holds up nobody's first reply."""
         return self._ranked(1)
 
-    def _ranked(self, rank: int) -> "Store":
+    def _ranked(self, rank: int) -> Store:
         store = copy(self)
         store._rank = rank
         return store
 
-    async def read(
+    async def read[**P, T](
         self, query: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         return await self._run(partial(query, self._db, *args, **kwargs))
 
-    async def write(
+    async def write[**P, T](
         self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """All of the change is committed, or none of it."""
         return await self._run(partial(self._transact, change, *args, **kwargs))
 
-    def _transact(self, change: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
+    def _transact[T](self, change: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         with self._db.conn:
             # A deferred transaction fails at once if another process writes meanwhile.
             self._db.conn.execute("BEGIN IMMEDIATE")
             return change(self._db, *args, **kwargs)
 
-    async def _run(self, work: Callable[[], T]) -> T:
+    async def _run[T](self, work: Callable[[], T]) -> T:
         outcome: Future[T] = Future()
         self._line.put((self._rank, next(self._arrivals), work, outcome))
         self._thread.submit(self._run_next)

@@ -3,20 +3,18 @@
 A chat of None means all of them. It is for the operator's terminal, which has the file anyway.
 """
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
 from engine.request import Language
 from storage import search
-
-if TYPE_CHECKING:
-    from engine.verdict import Verdict
+lazy from engine.verdict import (
+    Verdict,
+    verdict_from_json,  # slow to import, and a listing does without it
+)
 
 LARGEST_ID = 2**63 - 1
 
@@ -81,8 +79,6 @@ def _where(**wanted: str | None) -> str:
 
 
 def _records(db: Database, chat: str | None, clause: str, **values: object) -> list[Record]:
-    from engine.verdict import verdict_from_json  # slow to import, and a listing does without it
-
     rows = db.execute(
         "SELECT id, document, chat, author, request FROM verdicts"
         f" WHERE {_where(chat=chat)} AND {clause}",

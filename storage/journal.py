@@ -28,7 +28,7 @@ class Journal:
         self._writing: asyncio.Task[None] | None = None  # the last write to have been planned
         self.self_checks = Notes(self, _SELF_CHECK)
 
-    async def of(self, job: str) -> "Notes":
+    async def of(self, job: str) -> Notes:
         """On a job's first run there is nothing to look up."""
         if any(scope == job for scope, _, _ in self._unwritten):
             await self.written()

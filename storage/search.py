@@ -1,20 +1,15 @@
 """The full-text index. Its `scope` column keeps a query inside one chat."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re
 from collections.abc import Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
 from engine.stems import fold, stem
-
-if TYPE_CHECKING:
-    from engine.verdict import Verdict
+lazy from engine.verdict import Verdict
 
 _WORD = re.compile(r"[^\W_]+")
 _MOST_WORDS = 30

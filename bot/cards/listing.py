@@ -1,13 +1,9 @@
 """A verdict as one line of a list."""
 
-from typing import TYPE_CHECKING
-
 from bot.cards.card import Line, bold, line
 from bot.cards.text import clip, italic
 from locales.translator import Translator
-
-if TYPE_CHECKING:
-    from storage.history import Entry
+lazy from storage.history import Entry
 
 ICONS = {
     "true": "✅",
@@ -31,7 +27,7 @@ def outcome_label(outcome: str, t: Translator) -> str:
     return f"{ICONS[outcome]} {outcome_name(outcome, t)}"
 
 
-def entry_line(entry: "Entry", t: Translator) -> Line:
+def entry_line(entry: Entry, t: Translator) -> Line:
     return line(
         bold(f"{entry.id}. {outcome_label(entry.outcome, t)}"),
         f" · {clip(entry.text, 90) or t('card.no_text')} · ",

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import Literal, TypeVar
+from typing import Literal
 
 import structlog
 
@@ -21,8 +21,6 @@ from bot.chat.messenger import (
 from bot.chat.pacer import Pacer
 from bot.ops import metrics
 from engine.request import File
-
-T = TypeVar("T")
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 30
@@ -126,7 +124,7 @@ class Courier:
         shared = messenger.rates(place, "send")
         return self.pacer.is_spent([r for r in messenger.rates(place, "edit") if r not in shared])
 
-    async def _insist(
+    async def _insist[T](
         self, place: Place, action: Literal["send", "edit"], call: Callable[[Place], Awaitable[T]]
     ) -> T:
         pause = _FIRST_PAUSE

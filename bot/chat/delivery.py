@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import structlog
 
@@ -21,8 +20,6 @@ from storage import leftovers
 from storage.database import StorageError, Store
 from storage.jobs import Job
 from storage.leftovers import Leftover
-
-T = TypeVar("T")
 
 _STORAGE_PAUSE = 2
 _TIDY_PAUSE = 5
@@ -84,7 +81,7 @@ def _leftover(ticket: Ticket, message: str, key: str) -> Leftover:
     return Leftover(ticket.place.model_dump_json(), message, Translator(ticket.language)(key))
 
 
-async def persistently(write: Callable[[], Awaitable[T]]) -> T:
+async def persistently[T](write: Callable[[], Awaitable[T]]) -> T:
     """A verdict has been paid for, so it outwaits a full disk."""
     while True:
         try:

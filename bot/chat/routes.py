@@ -70,6 +70,6 @@ async def on_press(turn: Turn, action: str) -> None:
             TypeAdapter(parameter.annotation).validate_python(word)
             for parameter, word in zip(parameters, words, strict=False)
         ]
-    except (KeyError, TypeError, ValidationError):
+    except KeyError, TypeError, ValidationError:
         raise ArbiterError("chat.stale_button") from None
     await handler(turn, *arguments)

@@ -20,7 +20,7 @@ class Question(BaseModel, frozen=True):
         tidy = self.with_request(text="\n".join(filter(None, lines)))
         return hashlib.sha256((panel + tidy.model_dump_json()).encode()).hexdigest()
 
-    def with_request(self, **changes: object) -> "Question":
+    def with_request(self, **changes: object) -> Question:
         return self.model_copy(update={"request": self.request.model_copy(update=changes)})
 
 

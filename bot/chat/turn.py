@@ -73,7 +73,7 @@ class Turn:
         messenger = self.services.courier.messenger(self.place)
         try:
             is_admin = await messenger.is_admin(self.place, self.person)
-        except (RetryLaterError, UndeliverableError):
+        except RetryLaterError, UndeliverableError:
             raise ArbiterError("chat.admin_unknown") from None
         if not is_admin:
             raise ArbiterError(refusal)

@@ -18,7 +18,7 @@ def json_lines(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
         try:
             document = json.loads(line)
             json.dumps(document, ensure_ascii=False).encode()  # "\ud83d" is half a character
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             document = None
         if not isinstance(document, dict):
             raise ArbiterError("eval.not_json", line=number)

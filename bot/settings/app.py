@@ -1,6 +1,5 @@
 """Every setting, and how they are loaded."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr, ValidationError
@@ -11,6 +10,7 @@ from pydantic_settings import (
     PydanticBaseSettingsSource,
     SettingsConfigDict,
 )
+lazy from platformdirs import user_data_path
 
 from bot.settings.files import ENCODING, ENV_FILE, PREFIX, read_toml, refuse_unknown_names, variable
 from bot.settings.panel import PanelSettings
@@ -18,12 +18,6 @@ from bot.settings.values import AnyCase, ChatIds, Folder, Names, Phrases, Port, 
 from engine.notice import ArbiterError
 from engine.options import Merge, Options, Profile
 from locales.translator import Translator
-
-
-def _usual_data_dir() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("arbiter")
 
 
 class Settings(PanelSettings):
@@ -35,7 +29,7 @@ class Settings(PanelSettings):
         extra="ignore",
     )
 
-    data_dir: Folder = Field(default_factory=_usual_data_dir)
+    data_dir: Folder = Field(default_factory=lambda: user_data_path("arbiter"))
     retention_days: PositiveInt | None = None
 
     # The defaults of every chat; Options holds their ranges.

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
 from typing import Any
+lazy import tomllib
 
 from dotenv.parser import parse_stream
 
@@ -26,8 +27,6 @@ def variable(field: str) -> str:
 def read_toml() -> dict[str, Any]:
     if not (text := _text(TOML_FILE)):
         return {}
-    import tomllib
-
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -23,7 +23,7 @@ def http_handler(app: AsyncApp) -> Handler:
         try:
             # Bolt parses a body before it checks the signature.
             parsed = await to_bolt_request(request)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             raise web.HTTPBadRequest from None
         return await to_aiohttp_response(await app.async_dispatch(parsed))
 

@@ -5,7 +5,7 @@ import re
 from contextlib import aclosing
 from functools import cache
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any
 
 import structlog
 from aiogram import Bot
@@ -22,7 +22,6 @@ from bot.telegram.rich import set_aside
 from engine.notice import ArbiterError
 
 log = structlog.get_logger()
-Result = TypeVar("Result")
 
 _TOKEN = re.compile(r"[0-9]+:[\w-]+", re.ASCII)
 _CALL_SECONDS = 30
@@ -70,7 +69,9 @@ class Client:
     async def close(self) -> None:
         await self._bot.session.close()
 
-    async def call(self, method: TelegramMethod[Result], seconds: int = _CALL_SECONDS) -> Result:
+    async def call[Result](
+        self, method: TelegramMethod[Result], seconds: int = _CALL_SECONDS
+    ) -> Result:
         _keep_reply_class(method.__returning__)
         try:
             return await self._bot(method, request_timeout=seconds)

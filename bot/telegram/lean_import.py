@@ -15,7 +15,7 @@ from pydantic import BaseModel
 def import_aiogram() -> None:
     build = vars(BaseModel)["model_rebuild"].__func__
 
-    def put_off(model: type[BaseModel], **options: Any) -> Any:
+    def put_off(model: type[BaseModel], /, **options: Any) -> Any:
         if model.__module__.startswith("aiogram.") and "_types_namespace" in options:
             return vars(sys.modules[model.__module__]).update(options["_types_namespace"])
         return build(model, **options)

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
 import structlog
 from aiogram import methods
@@ -23,7 +23,6 @@ from bot.telegram.inbound import Move, read_update
 from engine.notice import ArbiterError
 
 log = structlog.get_logger()
-Result = TypeVar("Result")
 
 BACKOFF = BackoffConfig(min_delay=0.25, max_delay=15, factor=2, jitter=0.05)
 _KINDS = ["message", "callback_query"]
@@ -42,7 +41,7 @@ class _GetRawUpdates(methods.TelegramMethod[list[dict[str, Any]]]):
     allowed_updates: list[str] = _KINDS
 
 
-async def retrying(step: str, attempt: Callable[[], Awaitable[Result]]) -> Result:
+async def retrying[Result](step: str, attempt: Callable[[], Awaitable[Result]]) -> Result:
     backoff = Backoff(BACKOFF)
     while True:
         try:

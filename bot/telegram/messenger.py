@@ -29,6 +29,13 @@ log = structlog.get_logger()
 _CONNECT_SECONDS = 10
 
 
+class _GetMe(methods.TelegramMethod[User]):
+    """aiogram's own GetMe demands flags that a Bot API server older than 10.5 does not send."""
+
+    __returning__ = User
+    __api_method__ = "getMe"
+
+
 class TelegramMessenger:
     name = NAME
 
@@ -113,7 +120,8 @@ class TelegramMessenger:
         return f"/{command}"
 
     async def _identify(self) -> User:
-        self._me = self._me or await self._client.call(methods.GetMe(), _CONNECT_SECONDS)
+        if self._me is None:
+            self._me = await self._client.call(_GetMe(), _CONNECT_SECONDS)
         return self._me
 
     async def _connect(self, listener: Poller | Webhook) -> User:

@@ -14,6 +14,7 @@ from bot.terminal.screen import Screen
 from engine.notice import ArbiterError, Notice, notice
 from storage.database import is_whole, open_history
 from storage.journal import open_journal
+lazy from bot.jobs.queue import open_queue
 
 
 def diagnose(screen: Screen) -> None:
@@ -72,8 +73,6 @@ async def _tokens(messenger: Messenger) -> Notice:
 
 
 async def _queue(settings: Settings) -> Notice:
-    from bot.jobs.queue import open_queue
-
     configure_logs("critical")  # DBOS's own log lines may quote the URL
     async with open_queue(settings, None) as queue:
         await queue.holds("")

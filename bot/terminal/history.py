@@ -12,6 +12,7 @@ from engine.request import Kind
 from storage import history
 from storage.database import open_history
 from storage.history import Query, Record
+lazy from bot.cards.history_csv import history_csv
 
 
 def query(words: Sequence[str], kind: str | None, outcome: str | None) -> Query:
@@ -48,8 +49,6 @@ async def _list(screen: Screen, wanted: Query, limit: int, as_json: bool) -> Non
 
 
 async def _export(screen: Screen, as_csv: bool) -> None:
-    from bot.cards.history_csv import history_csv  # a listing does without the cards
-
     header = history_csv([], screen.t) if as_csv else b""
     async with open_history(load_settings().data_dir) as store:
         screen.write(header)

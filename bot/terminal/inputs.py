@@ -15,6 +15,8 @@ from engine.intake.language import detect_language
 from engine.notice import ArbiterError
 from engine.options import Profile
 from engine.request import MAX_FILE_BYTES, MAX_TEXT, File, Language, Request, enforce_limits
+lazy from engine.evidence.document import SourceError
+lazy from engine.evidence.formats.unpack import decoded
 
 STDIN = "-"
 
@@ -70,9 +72,6 @@ def profile_named(name: str | None) -> Profile | None:
 
 
 def read_text(name: str, limit: int = _LARGEST_TEXT_FILE) -> str:
-    from engine.evidence.document import SourceError  # typed text does without these
-    from engine.evidence.formats.unpack import decoded
-
     content = _read_bytes(name, limit)
     try:
         return re.sub(r"\r\n?", "\n", decoded(content))

@@ -9,6 +9,7 @@ from bot.terminal.screen import Screen
 from engine.notice import ArbiterError
 from storage import grants
 from storage.database import open_history
+lazy from bot.telegram.messenger import TelegramMessenger
 
 _USERNAME_SECONDS = 4
 
@@ -28,8 +29,6 @@ async def _invite(screen: Screen, settings: Settings) -> None:
 
 
 async def _telegram_username(settings: Settings) -> str | None:
-    from bot.telegram.messenger import TelegramMessenger
-
     with suppress(ArbiterError, TimeoutError):
         return await asyncio.wait_for(TelegramMessenger(settings).username(), _USERNAME_SECONDS)
     return None

@@ -14,6 +14,8 @@ import typer
 from bot.terminal.lean_import import import_without
 from bot.terminal.parsing import usage_problem
 from bot.terminal.screen import Screen
+lazy from bot.terminal.commands import program  # reads a catalogue, so `main` must come first
+lazy from engine.notice import ArbiterError
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -37,8 +39,6 @@ def main() -> NoReturn:
 
 
 def run(arguments: Sequence[str]) -> int:
-    from bot.terminal.commands import program  # reads a catalogue, so `main` must come first
-
     screen, words = Screen(), list(arguments) or ["--help"]
     try:
         command = typer.main.get_command(program(words[0]))
@@ -56,11 +56,7 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:
         screen.note(screen.t("terminal.system_error", reason=error))
         return FAILED
-    except Exception as error:
-        from engine.notice import ArbiterError  # it brings pydantic, which --help does without
-
-        if not isinstance(error, ArbiterError):
-            raise
+    except ArbiterError as error:
         screen.announce(error.notice)
         return FAILED
     return 0

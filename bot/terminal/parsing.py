@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from locales.translator import Translator
-
-T = TypeVar("T", bound=str)
 
 _OPTION = re.compile(r"-[A-Za-z]|(--[A-Za-z][A-Za-z-]*)(?:=.*)?", re.DOTALL)
 _ID = re.compile(r"[#№]?([0-9]{1,30})")
@@ -60,7 +58,7 @@ class Command(TyperCommand):
         return super().parse_args(ctx, [*options, "--", *words])
 
 
-def choice(name: str, value: str | None, allowed: Sequence[T]) -> T | None:
+def choice[T: str](name: str, value: str | None, allowed: Sequence[T]) -> T | None:
     if value is None:
         return None
     for each in allowed:

@@ -5,7 +5,6 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import TYPE_CHECKING
 
 from bot.settings.app import Settings, load_settings
 from bot.terminal.inputs import checked, typed_text
@@ -22,10 +21,9 @@ from engine.truemad.named_changes import by_name
 from engine.truemad.verdict import CalculationVerdict
 from engine.truemad.whatif import change_inputs
 from engine.verdict import Verdict
-
-if TYPE_CHECKING:
-    from engine.check import Engine
-    from engine.run import Run
+lazy from bot.terminal.panel import open_panel
+lazy from engine.check import Engine
+lazy from engine.run import Run
 
 _ASSIGNMENT = re.compile(r"(\w+)=")
 
@@ -122,9 +120,7 @@ def _reweighing(typed: str) -> Reweigh:
 
 
 @asynccontextmanager
-async def _asking(screen: Screen, settings: Settings) -> AsyncIterator["Engine"]:
-    from bot.terminal.panel import open_panel
-
+async def _asking(screen: Screen, settings: Settings) -> AsyncIterator[Engine]:
     async with open_panel(screen, settings) as engine:
         with screen.waiting(screen.t("terminal.asking")):
             yield engine
@@ -144,7 +140,7 @@ def _without_a_model(old: ClaimVerdict, asked: Sequence[Objection]) -> list[Clai
 
 
 async def _with_additions(
-    earlier: Sequence[ClaimVerdict], additions: Sequence[Add], run: "Run"
+    earlier: Sequence[ClaimVerdict], additions: Sequence[Add], run: Run
 ) -> ClaimVerdict:
     steps = list(earlier)
     for add in additions:

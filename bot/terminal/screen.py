@@ -1,7 +1,5 @@
 """Results go to stdout and all else to stderr. No text is ever markup or a terminal escape."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -10,15 +8,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.live import Live
+lazy from rich.spinner import Spinner
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
 
 from locales.translator import Translator
-
-if TYPE_CHECKING:
-    from rich.spinner import Spinner
-
-    from bot.cards.card import Line, Span
-    from engine.notice import Notice
+lazy from bot.cards.card import Line, Span
+lazy from engine.notice import Notice
 
 # Control characters, line separators, marks that reverse the writing, halves of characters.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -45,18 +44,12 @@ class Screen:
         if not sys.stdout.isatty():
             self.say("\n".join("".join(map(_spelled, line)) for line in lines))
             return
-        from rich.console import Console
-        from rich.text import Text
-
         console = Console(soft_wrap=True)
         for line in lines:
             console.print(Text.assemble(*((_spelled(span), _STYLES[span.style]) for span in line)))
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         """Figures under their headings, each row named by its first cell."""
-        from rich.console import Console
-        from rich.table import Column, Table
-
         figures = (Column(heading, justify="right", overflow="fold") for heading in header[1:])
         table = Table(Column(header[0], no_wrap=True), *figures, box=None, padding=(0, 0, 0, 1))
         for row in rows:
@@ -93,10 +86,6 @@ class Screen:
         if not self.is_live:
             yield
             return
-        from rich.console import Console
-        from rich.live import Live
-        from rich.spinner import Spinner
-
         try:
             spinner = Spinner("dots")
             # Rich carries what is printed meanwhile over to stderr; a pipe must keep its own.
@@ -114,8 +103,6 @@ class Screen:
 
     def update(self, text: str) -> None:
         if self._spinner:
-            from rich.text import Text
-
             self._spinner.update(text=Text(_one_line(text)))
 
 

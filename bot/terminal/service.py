@@ -4,23 +4,21 @@ import os
 import signal
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+lazy import asyncio
 
 from bot.ops.interpreter import exit_within, tune_for_service
 from bot.terminal.screen import Screen
+lazy from bot.ops.logs import configure_logs
+lazy from bot.serve import serving, until_stopped, working
+lazy from bot.settings.app import load_settings
 
 _GRACE = 8.0  # of the ten seconds that Docker allows; open checks go on at the next start
 
 
 def run_service(screen: Screen, *, is_worker: bool) -> None:
-    # The imports take seconds, and nothing is open yet.
+    # The lazy imports take a second or two, and nothing is open yet.
     before = signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
     try:
-        import asyncio
-
-        from bot.ops.logs import configure_logs
-        from bot.serve import serving, until_stopped, working
-        from bot.settings.app import load_settings
-
         settings = load_settings()
         configure_logs(settings.log_level)
         running = (working if is_worker else serving)(settings, screen.announce)

@@ -8,6 +8,8 @@ from bot.terminal.results import Form, present
 from bot.terminal.screen import Screen
 from bot.terminal.stored import find
 from engine.notice import ArbiterError
+lazy from bot.cards.picture import picture
+lazy from bot.cards.report import report
 
 
 def show_verdict(
@@ -17,12 +19,8 @@ def show_verdict(
     verdict = record.verdict
     screen.speak(verdict.language)
     if picture_file:
-        from bot.cards.picture import picture
-
         _save(screen, picture_file, picture(verdict, screen.t))
     if report_file:
-        from bot.cards.report import report
-
         _save(screen, report_file, report(verdict, screen.t).encode())
     present(screen, verdict, form, chat=record.chat)
 

@@ -51,7 +51,7 @@ class Formula:
         self.literals: dict[str, Fraction] = {}
         try:
             self.tree = ast.parse(_TOKEN.sub(self._stand_in, _tidy(text)), mode="eval").body
-        except (SyntaxError, RecursionError, MemoryError):
+        except SyntaxError, RecursionError, MemoryError:
             raise FormulaError(
                 "this is not one expression; check the brackets, write * for every product,"
                 " == to compare, and no units"

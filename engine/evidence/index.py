@@ -23,7 +23,7 @@ class Index:
         """Sentences not yet embedded, up to `tokens`: the best by `scores`, or from all over."""
         if scores is None:
             scores = np.random.default_rng(0).random(len(self.sentences))
-        order = np.argsort(-scores)
+        order: NDArray[np.intp] = np.argsort(-scores)
         order = order[~self._embedded[order]]
         return order[np.cumsum(self._sketch.lengths[order]) <= tokens]
 

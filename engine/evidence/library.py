@@ -77,7 +77,7 @@ class Library:
         try:
             async with asyncio.timeout(self.search_seconds):
                 return await service.find(sides, language)
-        except (SourceError, ValueError, TimeoutError):
+        except SourceError, ValueError, TimeoutError:
             return None
 
 

@@ -37,7 +37,7 @@ class Parser:
         try:
             async with self._turns, asyncio.timeout(self._seconds):
                 packed = await to_process.run_sync(_parse, kind, content, cancellable=True)
-        except (TimeoutError, BrokenWorkerProcess):
+        except TimeoutError, BrokenWorkerProcess:
             raise SourceError("source.too_heavy") from None
         # Unpacking a large table takes long enough to stall every chat.
         result: Document | SourceError = await asyncio.to_thread(pickle.loads, packed)

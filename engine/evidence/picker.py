@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, zip_longest
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +14,6 @@ from engine.evidence.meaning import Meaning
 from engine.evidence.sentences import split, tokens_in, wording
 from engine.evidence.types import Evidence, Passage
 from engine.notice import notice
-
-T = TypeVar("T")
 
 _CANDIDATES = 500  # of one document: more than any budget holds
 _WITH_NEIGHBOURS = 4  # the best sentences bring those around them, where an exception would be
@@ -82,7 +79,7 @@ async def _rank(
     return matching if only_matching else by_words
 
 
-def in_turn(lists: Sequence[Sequence[T]]) -> list[T]:
+def in_turn[T](lists: Sequence[Sequence[T]]) -> list[T]:
     """The first of each list, then the second of each, and so on."""
     return [item for turn in zip_longest(*lists) for item in turn if item is not None]
 

@@ -3,21 +3,18 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 KEEP_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class _Entry(Generic[T]):
+class _Entry[T]:
     value: T
     size: int
     expiry: asyncio.TimerHandle
 
 
-class Recent(Generic[T]):
+class Recent[T]:
     """Keys are digests of content, so an entry is found only by someone who has that content."""
 
     def __init__(self, size_of: Callable[[T], int], capacity: int, seconds: float = KEEP_SECONDS):

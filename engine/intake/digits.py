@@ -51,7 +51,7 @@ class Reading(NamedTuple):
     place: Decimal  # of the last digit
     other: Decimal | None = None
 
-    def times(self, factor: Decimal) -> "Reading":
+    def times(self, factor: Decimal) -> Reading:
         other = self.other and EXACT.multiply(self.other, factor)
         return Reading(EXACT.multiply(self.value, factor), self.place * factor, other)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from engine.base_verdict import Absence
 from engine.cancel import cancel_all
@@ -22,7 +22,6 @@ from engine.notice import Notice
 from engine.progress import Progress, Stage, told_if_slow
 from engine.run import Run
 
-T = TypeVar("T")
 Points = Sequence[tuple[str, Point]]  # each with its parent's text
 
 _PAIRS_A_POINT = 2  # an argument can repeat one of each other seat's
@@ -86,7 +85,7 @@ class Hearing:
         if caveat not in self.notices:
             self.notices.append(caveat)
 
-    def beside(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def beside[T](self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Run `work` until it ends or the hearing does."""
         self._background.append(task := asyncio.create_task(work))
         return task
@@ -201,7 +200,7 @@ class Hearing:
         answers = await asyncio.gather(*(self.scorer.same(*pair) for pair in pairs))
         return {pair: answer is True for pair, answer in zip(pairs, answers, strict=True)}
 
-    async def _count(self, stage: Stage, calls: Sequence[asyncio.Task[T]]) -> list[T]:
+    async def _count[T](self, stage: Stage, calls: Sequence[asyncio.Task[T]]) -> list[T]:
         done = 0
 
         def count(call: asyncio.Future[T]) -> None:

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from engine.marge.verdict import Field, Reason, Stance
 from engine.marge.wording import plain
 
-T = TypeVar("T")
 Kind = Reason | Literal["fact", "forecast", "several"]
 
 
-class _Vocabulary(Generic[T]):
+class _Vocabulary[T]:
     """Each meaning, and the words for it."""
 
     def __init__(self, patterns: Mapping[T, str]) -> None:

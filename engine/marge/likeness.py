@@ -57,7 +57,7 @@ def _word_for_word(texts: list[Vectors], weights: list[Vectors], claim: Vectors)
     """How well the words of one find their like in the other, the claim's topic aside."""
     starts = np.cumsum([0, *map(len, texts[:-1])])
     words, topic = np.concatenate(texts), _unit(claim.mean(axis=0))
-    words = _unit(words - np.outer(words @ topic, topic))
+    words = _unit(words - (words @ topic)[:, None] * topic)
     best = np.maximum.reduceat(words @ words.T, starts, axis=1)
     found: Vectors = np.add.reduceat(best * np.concatenate(weights)[:, None], starts)
     return (found + found.T) / 2
@@ -68,7 +68,8 @@ def _as_wholes(texts: list[Vectors], weights: list[Vectors], claim: Vectors) -> 
     means = np.array([weight @ text for weight, text in zip(weights, texts, strict=True)])
     overlap = claim @ claim.T + _CLAIM_RIDGE * np.eye(len(claim))
     rest = _unit(means - np.linalg.solve(overlap, claim @ means.T).T @ claim)
-    return rest @ rest.T
+    cosines: Vectors = rest @ rest.T
+    return cosines
 
 
 def _unit(vectors: Vectors) -> Vectors:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from datetime import date
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import Any
 
 from engine.marge import tasks
 from engine.marge.labels import LABELS, read_choice, read_estimate, read_score
@@ -13,8 +13,6 @@ from engine.marge.wording import sentence_key
 from engine.models.ask import ask, attempt
 from engine.models.base import Call, Model, ModelError
 from engine.run import Run
-
-T = TypeVar("T")
 
 
 async def rate_statement(scorer: Model, statement: str, place: str, today: date) -> float:
@@ -77,7 +75,7 @@ class Scorer:
     def _place_of(self, kind: str, *texts: str) -> str:
         return f"{self._place}/{kind}/{sha256(ascii(texts).encode()).hexdigest()[:16]}"
 
-    def _start(self, call: Call, read: Callable[[str], T]) -> asyncio.Task[T | ModelError]:
+    def _start[T](self, call: Call, read: Callable[[str], T]) -> asyncio.Task[T | ModelError]:
         async def answer() -> T | ModelError:
             return await attempt(ask(self._run.scorer, call, read))
 

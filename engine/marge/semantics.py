@@ -89,4 +89,5 @@ class Tree:
 def shift(base: Floats | float, support_left: Floats, attack_left: Floats) -> Floats:
     """How far a node's children move it from its base score."""
     balance = attack_left - support_left
-    return np.where(balance > 0, 1 - base, base) * balance
+    room: Floats = np.where(balance > 0, 1 - base, base)
+    return room * balance

@@ -95,13 +95,13 @@ class ClaimVerdict(BaseVerdict):
     forecast: bool = False
     needs_source: bool = False  # recent or private: it holds only according to the sources quoted
     field: Field | None = None
-    parts: list["ClaimVerdict"] = []  # one for each claim, where the message made several
+    parts: list[ClaimVerdict] = []  # one for each claim, where the message made several
 
     @property
     def statement(self) -> str:
         return self.claim or self.text
 
     @property
-    def claims(self) -> list["ClaimVerdict"]:
+    def claims(self) -> list[ClaimVerdict]:
         """The verdicts that hold the arguments: its parts, or itself."""
         return self.parts or [self]

@@ -5,11 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
-from typing import TypeVar
 
 from engine.models.base import USELESS_REPLY, Call, Message, Model, ModelError, OnLine
-
-T = TypeVar("T")
 
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -43,7 +40,7 @@ class Task:
         return Call(place, (*self.opening, self.quote(data)), self.max_tokens)
 
 
-async def ask(
+async def ask[T](
     model: Model, call: Call, read: Callable[[str], T], on_line: OnLine | None = None
 ) -> T:
     """Ask once more where the reply cannot be read; after that, raise ModelError."""
@@ -70,7 +67,7 @@ async def ask(
         raise ModelError(model.name, "unreadable") from None
 
 
-async def attempt(call: Awaitable[T]) -> T | ModelError:
+async def attempt[T](call: Awaitable[T]) -> T | ModelError:
     """A failed call as a value: one model's failure does not end a check."""
     try:
         return await call

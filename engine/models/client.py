@@ -6,15 +6,12 @@ import random
 import time
 from base64 import b64encode
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 from engine.models.base import Call, ModelError, OnLine, Reply, estimate_tokens
 from engine.models.endpoint import Endpoint
 from engine.models.failures import AttemptError
 from engine.models.stream import Stream, without_reasoning
 from engine.request import File
-
-T = TypeVar("T")
 
 DEADLINE = 90.0
 # Reasoning counts against a reply's token cap, and can use all of it before the answer starts.
@@ -79,10 +76,10 @@ class Client:
             text, usage = heard["text"].strip(), heard.get("usage") or {}
             output = usage.get("output_tokens", estimate_tokens(text))
             return Reply(text, int(usage.get("input_tokens", estimate)), int(output))
-        except (ValueError, TypeError, KeyError, AttributeError):
+        except ValueError, TypeError, KeyError, AttributeError:
             raise AttemptError("server_error") from None
 
-    async def _persist(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def _persist[T](self, attempt: Callable[[], Awaitable[T]]) -> T:
         """Retry what may pass. The SDK's own timeout is per read, and so is no deadline."""
         await self.endpoint.open()
         ends = time.monotonic() + self._deadline

@@ -12,6 +12,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import torch
+lazy from sentence_transformers import SentenceTransformer
+lazy from transformers.utils import logging as transformers_logging
 
 from engine.notice import Notice, notice
 
@@ -43,8 +46,6 @@ class Pieces:
 
 class Encoder:
     def __init__(self, model: Any) -> None:
-        import torch
-
         self._model = model
         self._cores: int = torch.get_num_threads()
         whole = model[0].auto_model
@@ -91,8 +92,6 @@ class Encoder:
 
 
 def _use_threads(count: int) -> None:
-    import torch
-
     if torch.get_num_threads() != count:  # setting it empties torch's caches
         torch.set_num_threads(count)
 
@@ -117,10 +116,6 @@ def load_encoder(
 ) -> Encoder:
     # Otherwise torch's threads spin while they wait: on busy cores, six times the work.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    import torch
-    from sentence_transformers import SentenceTransformer
-    from transformers.utils import logging as transformers_logging
-
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()

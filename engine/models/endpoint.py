@@ -4,14 +4,17 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
+
+lazy import aiohttp
+lazy import httpx2
+lazy import openai
+lazy from openai import AsyncOpenAI
 
 from engine.models.failures import AttemptError, refusal
 from engine.models.stream import Stream
-
-if TYPE_CHECKING:
-    from openai import AsyncOpenAI
+lazy from engine.models.wire import Wire
 
 OPENAI_URL = "https://api.openai.com/v1"
 
@@ -31,7 +34,7 @@ class Endpoint:
     def is_openai(self) -> bool:
         return urlsplit(self.url).hostname == urlsplit(OPENAI_URL).hostname
 
-    async def open(self) -> "AsyncOpenAI":
+    async def open(self) -> AsyncOpenAI:
         """The SDK takes most of a second to import, so that happens late and in a thread."""
         if self._sdk is not None:
             return self._sdk
@@ -40,20 +43,16 @@ class Endpoint:
             return self._sdk
 
     @asynccontextmanager
-    async def attempt(self) -> AsyncIterator["AsyncOpenAI"]:
+    async def attempt(self) -> AsyncIterator[AsyncOpenAI]:
         """The SDK, with whatever it raises turned into AttemptError."""
         sdk = await self.open()
-        import aiohttp
-        import httpx2
-        import openai
-
         try:
             yield sdk
         except openai.APIStatusError as error:
             raise refusal(error.status_code, error.body, error.response.headers) from None
         except openai.APIConnectionError:
             raise AttemptError("unreachable") from None
-        except (openai.APIError, httpx2.HTTPError, aiohttp.ClientError):
+        except openai.APIError, httpx2.HTTPError, aiohttp.ClientError:
             raise AttemptError("server_error") from None
 
     async def chat(self, body: Mapping[str, object], stream: Stream) -> None:
@@ -65,12 +64,7 @@ class Endpoint:
         if self._sdk:
             await self._sdk.close()
 
-    def _make_sdk(self) -> "AsyncOpenAI":
-        import httpx2
-        import openai
-
-        from engine.models.wire import Wire
-
+    def _make_sdk(self) -> AsyncOpenAI:
         omit: Any = openai.omit
         withheld = () if self.is_openai else _headers_from_environment()
         key = self._key or "none"  # left empty, it would be filled with another server's key

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+lazy from huggingface_hub import snapshot_download
+lazy from tqdm.auto import tqdm
 
 from engine.notice import ArbiterError, Notice, notice
 
@@ -59,8 +61,6 @@ def fits(model: Candidate) -> bool:
 
 
 def is_cached(name: str) -> bool:
-    from huggingface_hub import snapshot_download
-
     try:
         folder = snapshot_download(name, allow_patterns=_FILES, local_files_only=True)
     except OSError:
@@ -69,9 +69,6 @@ def is_cached(name: str) -> bool:
 
 
 def download(name: str, announce: Callable[[Notice], None]) -> None:
-    from huggingface_hub import snapshot_download
-    from tqdm.auto import tqdm
-
     files = snapshot_download(name, allow_patterns=_FILES, dry_run=True)
     total = sum(file.file_size or 0 for file in files if file.will_download) or 1
     bars = {}

@@ -16,7 +16,7 @@ class Slots:
         self._free = size
         self._waiting: dict[Hashable, deque[asyncio.Future[None]]] = {}
 
-    def taken_by(self, party: Hashable) -> "_Slot":
+    def taken_by(self, party: Hashable) -> _Slot:
         return _Slot(self, party)
 
     async def take(self, party: Hashable) -> None:

@@ -78,7 +78,7 @@ class Stream:
                     self.finish = self.finish or "stop"
                 elif document:
                     text += self._take(_parsed(document))
-        except (ValueError, TypeError, AttributeError, LookupError):
+        except ValueError, TypeError, AttributeError, LookupError:
             raise AttemptError("server_error") from None
         self.raw_text += text
         if text and self._on_line:

@@ -31,7 +31,7 @@ class Wire:
                 await _read(response, stream)
             finally:
                 await response.aclose()
-        except (httpx2.HTTPError, aiohttp.ClientError):
+        except httpx2.HTTPError, aiohttp.ClientError:
             raise AttemptError("server_error") from None
 
     async def _send(self, body: bytes) -> httpx2.Response:

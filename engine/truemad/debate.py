@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
-from typing import TypeVar
 
 from engine.intake.types import Offer
 from engine.models.base import USELESS_REPLY, ModelError
@@ -18,8 +17,6 @@ from engine.truemad.camps import Standing, camps, settles
 from engine.truemad.givens import Givens
 from engine.truemad.solution import Solution
 from engine.truemad.solve import solve
-
-T = TypeVar("T")
 
 _PASSING = (*USELESS_REPLY, "server_error", "rate_limited", "unreachable")
 
@@ -168,7 +165,7 @@ class Debate:
                 return review
         return None
 
-    async def _try(self, agent: Agent, call: Coroutine[None, None, T]) -> T | None:
+    async def _try[T](self, agent: Agent, call: Coroutine[None, None, T]) -> T | None:
         if agent in self._gone:
             call.close()
             return None
@@ -195,5 +192,5 @@ async def _task_group() -> AsyncIterator[asyncio.TaskGroup]:
         raise errors.exceptions[0] from None
 
 
-def _results(tasks: Sequence[asyncio.Task[T | None]]) -> list[T]:
+def _results[T](tasks: Sequence[asyncio.Task[T | None]]) -> list[T]:
     return [result for task in tasks if (result := task.result())]

@@ -65,7 +65,7 @@ class Solution:
     def holds_equal(self, result: Reading) -> bool:
         return any(a.variant.equal and same_value(a.result, result) for a in self.alternatives)
 
-    def agrees_with(self, other: "Solution") -> bool:
+    def agrees_with(self, other: Solution) -> bool:
         """Agents that name the same two equal readings agree, whichever each puts first."""
         if self.result.value is None and other.result.value is None:
             return same_conclusion(self.conclusion, other.conclusion)

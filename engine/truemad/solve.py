@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from engine.models.ask import Task, UnreadableError, ask
 from engine.models.base import USELESS_REPLY, Call, Model, ModelError, OnLine, Reply
@@ -38,9 +38,6 @@ class Flawed(Protocol):
     def flaw(self) -> str: ...
 
 
-F = TypeVar("F", bound=Flawed)
-
-
 @dataclass(frozen=True)
 class _Totalling:
     """Reads each reply in a thread first, so that totals over long tables are ready in time."""
@@ -56,7 +53,9 @@ class _Totalling:
         return reply
 
 
-async def ask_to_mend(model: Model, call: Call, givens: Givens, read: Callable[[str], F]) -> F:
+async def ask_to_mend[F: Flawed](
+    model: Model, call: Call, givens: Givens, read: Callable[[str], F]
+) -> F:
     """A side formula that fails goes back to its author too, but never costs the main answer."""
     usable: list[F] = []
     if givens.tables.columns:

@@ -35,7 +35,7 @@ class Sheet(BaseModel):
     steps: list[Step] = []
     assumptions: list[str] = []
 
-    def duplicate(self) -> "Sheet":
+    def duplicate(self) -> Sheet:
         """Several times quicker than pydantic's deep copy."""
         return Sheet.model_validate(self.model_dump())
 

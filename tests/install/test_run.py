@@ -20,6 +20,7 @@ class Clone:
         for name in TOOLS:
             (self.bin / name).symlink_to(shutil.which(name))
         self.program("uname", "echo Linux")
+        self.program("python", "")
         self.program("arbiter", 'echo "$# words: $*"')
         self.pip_fails_on("nothing at all")
 
@@ -73,6 +74,15 @@ def test_cpu_torch_is_preferred_and_never_required(clone, failing, program, trie
     assert clone.run().returncode == 0
     assert any("whl/cpu" in line for line in clone.asked) == tries_cpu_index
     assert "--editable" in clone.asked[-1]
+
+
+def test_an_environment_of_an_older_python_is_made_anew_only_with_a_recent_one(clone):
+    clone.program("python", "exit 1")
+    refused = clone.run()
+    assert (refused.returncode, "needs Python 3.15" in refused.stderr) == (1, True)
+    clone.program("python3.15", f'echo "$*" >>"{clone.folder}/asked"')
+    assert clone.run().returncode == 0
+    assert f"-m venv --clear {clone.folder}/.venv" in clone.asked
 
 
 def test_a_failed_installation_says_why_and_is_tried_again(clone):

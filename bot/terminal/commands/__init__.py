@@ -1,6 +1,7 @@
 """The command line. Each command imports its work only when it runs, so that all start fast."""
 
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -13,8 +14,6 @@ _COMMANDS = checking.COMMANDS | records.COMMANDS | operating.COMMANDS
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         print("arbiter", version("arbiter-bot"))
         raise typer.Exit
 

@@ -5,6 +5,13 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from bot.terminal.commands.shared import AsJson, Commands, Details, Id, Profile, t
+lazy from bot.terminal import revise
+lazy from bot.terminal.dry_run import show_reading
+lazy from bot.terminal.evaluate import evaluate_file
+lazy from bot.terminal.inputs import profile_named, read_request
+lazy from bot.terminal.results import Form
+lazy from bot.terminal.verify import verify as run_check
+lazy from bot.terminal.weigh import weigh_file
 
 Reply = Annotated[list[str] | None, Argument(metavar="TEXT", help=t("terminal.option.reply"))]
 Lines = Annotated[str, Argument(metavar="FILE", help=t("terminal.option.lines"))]
@@ -26,26 +33,16 @@ def verify(
     details: Details = False,
     dry_run: Annotated[bool, Option("--dry-run", help=t("terminal.option.dry_run"))] = False,
 ) -> None:
-    from bot.terminal.inputs import profile_named, read_request
-
     screen, named = context.obj, profile_named(profile)
     as_calculation = context.info_name == "calc"
     request = read_request(screen, words or [], answer or [], source or [], as_calculation)
     if dry_run:
-        from bot.terminal.dry_run import show_reading
-
         show_reading(screen, request, as_json)
     else:
-        from bot.terminal.results import Form
-        from bot.terminal.verify import verify
-
-        verify(screen, request, named, Form(as_json, details))
+        run_check(screen, request, named, Form(as_json, details))
 
 
 def weigh(context: Context, file: Lines, as_json: AsJson = False, details: Details = False) -> None:
-    from bot.terminal.results import Form
-    from bot.terminal.weigh import weigh_file
-
     weigh_file(context.obj, file, Form(as_json, details))
 
 
@@ -70,9 +67,6 @@ def contest(
     as_json: AsJson = False,
     details: Details = False,
 ) -> None:
-    from bot.terminal import revise
-    from bot.terminal.results import Form
-
     edits = revise.edits(strike or [], weight or [], for_ or [], against or [], under, claim)
     revise.contest(context.obj, id_, words or [], edits, Form(as_json, details))
 
@@ -84,10 +78,7 @@ def whatif(
     as_json: AsJson = False,
     details: Details = False,
 ) -> None:
-    from bot.terminal.results import Form
-    from bot.terminal.revise import what_if
-
-    what_if(context.obj, id_, words, Form(as_json, details))
+    revise.what_if(context.obj, id_, words, Form(as_json, details))
 
 
 def evaluate(
@@ -100,9 +91,6 @@ def evaluate(
     fresh: Annotated[bool, Option("--fresh", help=t("terminal.option.fresh"))] = False,
     as_json: AsJson = False,
 ) -> None:
-    from bot.terminal.evaluate import evaluate_file
-    from bot.terminal.inputs import profile_named
-
     evaluate_file(context.obj, file, profile_named(profile), limit, fresh=fresh, as_json=as_json)
 
 

@@ -6,6 +6,10 @@ from typer import Argument, Context, Option
 
 from bot.terminal.commands.shared import AsJson, Commands, Details, Id, t
 from bot.terminal.lean_import import import_without
+lazy from bot.terminal.history import export_verdicts, list_verdicts, query
+lazy from bot.terminal.results import Form
+lazy from bot.terminal.show import show_verdict
+lazy from bot.terminal.upkeep import copy_history, delete_verdict
 
 
 def history(
@@ -24,8 +28,6 @@ def history(
 ) -> None:
     import_without("asyncio", "ssl")  # the settings bring asyncio, and a listing calls no server
     import_without("sqlite_utils", "numpy")  # which it imports only to name its types
-    from bot.terminal.history import list_verdicts, query
-
     list_verdicts(context.obj, query(words or [], kind, outcome), limit, as_json)
 
 
@@ -39,9 +41,6 @@ def show(
     ] = None,
     report: Annotated[str | None, Option(metavar="FILE", help=t("terminal.option.report"))] = None,
 ) -> None:
-    from bot.terminal.results import Form
-    from bot.terminal.show import show_verdict
-
     show_verdict(context.obj, id_, Form(as_json, details), picture, report)
 
 
@@ -50,14 +49,10 @@ def export(
     as_csv: Annotated[bool, Option("--csv", help=t("terminal.option.csv"))] = False,
     _as_json: Annotated[bool, Option("--json", hidden=True)] = False,
 ) -> None:
-    from bot.terminal.history import export_verdicts
-
     export_verdicts(context.obj, as_csv)
 
 
 def delete(context: Context, id_: Id) -> None:
-    from bot.terminal.upkeep import delete_verdict
-
     delete_verdict(context.obj, id_)
 
 
@@ -65,8 +60,6 @@ def backup(
     context: Context,
     file: Annotated[str, Argument(metavar="FILE", help=t("terminal.option.copy"))],
 ) -> None:
-    from bot.terminal.upkeep import copy_history
-
     copy_history(context.obj, file)
 
 

@@ -3,6 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+lazy import docx
+lazy import pypdfium2  # type: ignore[import-untyped]
+lazy import trafilatura
+lazy from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE  # type: ignore[import-untyped]
+lazy from trafilatura.settings import use_config
+
 from engine.evidence.document import Document, SourceError
 from engine.evidence.formats.unpack import decoded, office_file
 
@@ -18,9 +24,6 @@ def read_text(content: bytes) -> Document:
 
 
 def read_html(content: bytes) -> Document:
-    import trafilatura
-    from trafilatura.settings import use_config
-
     page = decoded(content)
     if "<html" not in page.lower():
         page = f"<html><body>{page}</body></html>"  # trafilatura takes no fragments
@@ -36,8 +39,6 @@ def read_html(content: bytes) -> Document:
 
 
 def read_pdf(content: bytes) -> Document:
-    import pypdfium2  # type: ignore[import-untyped]
-
     try:
         pdf = pypdfium2.PdfDocument(content)
     except pypdfium2.PdfiumError as error:
@@ -55,8 +56,6 @@ def read_pdf(content: bytes) -> Document:
 
 def _read_page(page: Any) -> tuple[str, bool]:
     """The text, and whether the page is a scan: mostly pictures, with at most a stamp on them."""
-    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE  # type: ignore[import-untyped]
-
     text = str(page.get_textpage().get_text_range())
     pictures = page.get_objects([FPDF_PAGEOBJ_IMAGE]) if len(text) < _STAMP else ()
     boxes = (picture.get_bounds() for picture in pictures)
@@ -67,8 +66,6 @@ def _read_page(page: Any) -> tuple[str, bool]:
 
 
 def read_docx(content: bytes) -> Document:
-    import docx
-
     return Document("\n\n".join(_blocks(docx.Document(office_file(content)).element.body)))
 
 

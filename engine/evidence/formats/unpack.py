@@ -5,6 +5,8 @@ import unicodedata
 from io import BytesIO
 from zipfile import ZipFile
 
+lazy from chardet import detect
+
 from engine.evidence.document import SourceError
 
 MAX_UNPACKED = 100_000_000
@@ -18,8 +20,6 @@ _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 def decoded(content: bytes) -> str:
-    from chardet import detect
-
     # The detector rules UTF-8 out for one bad byte, and the whole text would become nonsense.
     as_utf8 = content.decode("utf-8-sig", errors="replace")
     damaged = as_utf8.count("\ufffd")

@@ -7,6 +7,8 @@ from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
+lazy from openpyxl import load_workbook
+
 from engine.evidence.document import Document, SourceError
 from engine.evidence.formats.figures import with_numbers
 from engine.evidence.formats.grid import Row, enforce_cells, text_cell
@@ -57,8 +59,6 @@ def _sheets(content: bytes) -> dict[str, list[Row]]:
 
 
 def _cells(content: bytes, *, values: bool) -> Iterator[tuple[str, Any]]:
-    from openpyxl import load_workbook
-
     book = load_workbook(office_file(content), read_only=True, data_only=values, keep_links=False)
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
