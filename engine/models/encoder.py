@@ -47,7 +47,6 @@ class Pieces:
 class Encoder:
     def __init__(self, model: Any) -> None:
         self._model = model
-        self._cores: int = torch.get_num_threads()
         whole = model[0].auto_model
         self._lower = deepcopy(whole, {id(weights): weights for weights in whole.parameters()})
         del self._lower.encoder.layer[_WORD_LAYERS:]
@@ -56,7 +55,6 @@ class Encoder:
         self._tokenizer_turn = threading.Lock()  # each call changes its settings
 
     def sentences(self, texts: list[str]) -> list[Vectors]:
-        _use_threads(self._cores)
         with self._tokenizer_turn:
             vectors = self._model.encode(
                 texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
@@ -64,13 +62,13 @@ class Encoder:
         return list(np.asarray(vectors, dtype=np.float32))
 
     def words(self, texts: list[str]) -> list[Words]:
-        _use_threads(max(1, self._cores // 2))  # a few sentences gain less than the chats lose
         with self._tokenizer_turn:
             cut: list[list[int]] = self._model.tokenizer(texts, truncation=True)["input_ids"]
         found = {}
         for batch in _of_like_length(cut):
             padded = self._model.tokenizer.pad({"input_ids": batch}, return_tensors="pt")
-            states = self._lower(**padded.to(self._model.device)).last_hidden_state.float()
+            with torch.inference_mode():
+                states = self._lower(**padded.to(self._model.device)).last_hidden_state.float()
             vectors = (states / states.norm(dim=2, keepdim=True)).cpu().numpy()
             for ids, rows in zip(batch, vectors, strict=True):
                 # The vocabulary lists its pieces from the commonest down.
@@ -89,11 +87,6 @@ class Encoder:
                 rows.append(np.array([places.setdefault(id_, len(places)) for id_ in ids or [0]]))
         vectors = self._table[list(places)].float() - self._centre
         return Pieces(rows, list(places), (vectors / vectors.norm(dim=1)[:, None]).cpu().numpy())
-
-
-def _use_threads(count: int) -> None:
-    if torch.get_num_threads() != count:  # setting it empties torch's caches
-        torch.set_num_threads(count)
 
 
 def _of_like_length(texts: list[list[int]]) -> Iterator[list[list[int]]]:

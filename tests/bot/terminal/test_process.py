@@ -21,7 +21,7 @@ main()
 """
 _STUCK_WORKER = """
 import asyncio, contextlib, threading
-import bot.serve, bot.terminal.service
+from bot.terminal import service
 from bot.terminal.main import main
 
 @contextlib.asynccontextmanager
@@ -33,7 +33,7 @@ async def working(settings, announce):
     finally:
         print("closed")
 
-bot.serve.working, bot.terminal.service._GRACE = working, 3
+service.working, service._GRACE = working, 3
 main()
 """
 
