@@ -24,7 +24,8 @@ from engine.run import Run
 
 Points = Sequence[tuple[str, Point]]  # each with its parent's text
 
-_PAIRS_A_POINT = 2  # an argument can repeat one of each other seat's
+# An argument can repeat one of each other seat's, and not all do. Less is sooner, for more calls.
+_PAIRS_A_POINT = 1.5
 _BURST = 0.05  # seconds: lines that come this close together are looked at once
 
 
@@ -180,7 +181,7 @@ class Hearing:
         """Ask now about the pairs that the arguments still to come will hardly displace."""
         await asyncio.sleep(_BURST)
         points, to_come = so_far()
-        if to_come and (safe := MAX_PAIRS - _PAIRS_A_POINT * to_come) > 0:
+        if to_come and (safe := MAX_PAIRS - int(_PAIRS_A_POINT * to_come)) > 0:
             for pair in (await self._nominate(points))[:safe]:
                 self.scorer.same(*pair)
 
