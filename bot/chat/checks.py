@@ -18,7 +18,7 @@ from bot.chat.ticket import Ticket, job_id_for
 from bot.chat.waiting import show_progress
 from bot.failure import for_chat
 from bot.jobs.dispatcher import Dispatcher, Watch
-from bot.jobs.order import Result
+from bot.jobs.order import CHECKER_LOST, Result
 from bot.jobs.queue import LONGEST_BETWEEN_LOOKS
 from bot.ops import metrics
 from bot.ops.scrub import scrub
@@ -128,9 +128,9 @@ class Checks:
     async def _settle(
         self, job: Job, ticket: Ticket, result: Result, *, was_queued: bool
     ) -> Job | None:
-        # What asked no model is given back; a cancelled check may have calls in flight.
-        cancelled = result.failure == notice(answer.CANCELLED)
-        counted = bool(result.usage.calls) or (cancelled and not was_queued)
+        # What asked no model is given back; a check that was cut short may have calls in flight.
+        cut_short = result.failure in (notice(answer.CANCELLED), notice(CHECKER_LOST))
+        counted = bool(result.usage.calls) or (cut_short and not was_queued)
 
         async def settle(outcome: Result) -> Job | None:
             write = self._store.unhurried.write

@@ -8,10 +8,10 @@ from typing import Protocol
 from bot.failure import for_chat
 from bot.jobs.order import Order, Result, Status
 from bot.settings.app import Settings
-from bot.wiring import open_engine
-from engine.check import Engine, Hooks
 from engine.notice import Notice
 from storage.journal import Journal, open_journal
+lazy from bot.wiring import open_engine
+lazy from engine.check import Engine, Hooks
 
 Announce = Callable[[Notice], None]
 

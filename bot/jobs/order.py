@@ -8,6 +8,8 @@ from engine.progress import Progress
 from engine.request import Request
 from engine.verdict import Verdict
 
+CHECKER_LOST = "serve.checker_lost"
+
 
 class Order(BaseModel):
     """A check; or, with `revises`, the request's text as `author`'s reply to that verdict."""

@@ -187,7 +187,8 @@ def _config(settings: Settings, file: Path) -> DBOSConfig:
         # Left to itself, DBOS hashes the source and strands the jobs of the last release.
         "application_version": "1",
         "serializer": DBOSPortableJSONSerializer(),  # the default is pickle
-        "max_executor_threads": 16,
+        # On SQLite, more would only wait for its one lock, each with memory of its own.
+        "max_executor_threads": 16 if url else 6,
         "log_level": "WARNING",
     }
 

@@ -5,10 +5,17 @@ import os
 import sys
 import threading
 
+from bot.lean_import import import_without
+
 # After each SQLite call, its thread waits this long for a busy event loop to give up the GIL.
 _SWITCH_INTERVAL = 0.0005
 # A collection stops every chat, and checks leave it little to find: small ones, and few full ones.
 _GC_THRESHOLDS = (5000, 0, 200)
+
+
+def load_logging() -> None:
+    """Call it before anything logs. The logs are JSON, and rich would take 5 MB to colour them."""
+    import_without("structlog", "rich")
 
 
 def tune_for_service() -> None:

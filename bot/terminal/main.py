@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import typer
 
-from bot.terminal.lean_import import import_without
+from bot.lean_import import import_without
 from bot.terminal.parsing import usage_problem
 from bot.terminal.screen import Screen
 lazy from bot.terminal.commands import program  # reads a catalogue, so `main` must come first

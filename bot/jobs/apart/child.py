@@ -10,13 +10,13 @@ from functools import partial
 from socket import socket
 from typing import Any
 
-from bot.failure import for_chat
 from bot.jobs.apart.link import CANCEL, NEWS, Link
-from bot.jobs.checker import Checker, open_checker
-from bot.ops.interpreter import exit_within, tune_for_service
-from bot.ops.logs import configure_logs
-from bot.tasks import Tasks
+from bot.ops.interpreter import exit_within, load_logging, tune_for_service
 from engine.notice import ArbiterError
+lazy from bot.failure import for_chat
+lazy from bot.jobs.checker import Checker, open_checker
+lazy from bot.ops.logs import configure_logs
+lazy from bot.tasks import Tasks
 
 _GRACE = 5.0
 _THREADS = 16  # slow name look-ups must not use them all up
@@ -25,6 +25,7 @@ _THREADS = 16  # slow name look-ups must not use them all up
 def main() -> None:
     # A service manager signals the whole family, and it is for `serve` to stop it in order.
     signal.signal(signal.SIGTERM, lambda *_: None)
+    load_logging()
     asyncio.run(_live(socket(fileno=int(sys.argv[1]))))
 
 

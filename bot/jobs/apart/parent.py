@@ -1,4 +1,4 @@
-"""The side of `serve`: a checker that passes each call to the child, and replaces a dead one."""
+"""The side of `serve`: a checker that passes each call to the child, and replaces a lost one."""
 
 import asyncio
 import sys
@@ -12,7 +12,7 @@ import structlog
 
 from bot.jobs.apart.link import CANCEL, NEWS, OPEN, Link
 from bot.jobs.checker import Announce, Checker
-from bot.jobs.order import Status
+from bot.jobs.order import CHECKER_LOST, Status
 from bot.settings.app import Settings
 from engine.cancel import cancel_all
 from engine.notice import ArbiterError
@@ -20,6 +20,8 @@ from engine.notice import ArbiterError
 # Not -m: each process that reads a file would then import that module too.
 _COMMAND = (sys.executable, "-P", "-c", "from bot.jobs.apart.child import main; main()")
 _ATTEMPTS = 3  # a check that itself brings the child down must come to an end
+_ASK_EVERY = 2
+_HUNG_AFTER = 60  # seconds: on a slow disk, loading torch stalls a healthy child for many
 
 log = structlog.get_logger()
 
@@ -35,6 +37,7 @@ class _Child:
         self._numbers = count()
         self._replies: dict[int, asyncio.Future[Any]] = {}
         self._listening = asyncio.create_task(self._listen(announce))
+        self._watching = asyncio.create_task(self._kill_if_hung())
 
     @property
     def is_gone(self) -> bool:
@@ -60,7 +63,24 @@ class _Child:
     async def close(self) -> int:
         self._link.close()
         await asyncio.wait([self._listening])
+        await cancel_all([self._watching])
         return await self._process.wait()
+
+    async def _kill_if_hung(self) -> None:
+        """Every deadline of a check is kept in the child, so nothing else would end the wait."""
+        with suppress(_DiedError):
+            while True:
+                await asyncio.sleep(_ASK_EVERY)
+                deadline = asyncio.get_running_loop().call_later(_HUNG_AFTER, self._kill)
+                try:
+                    await self.call("statuses")
+                finally:
+                    deadline.cancel()
+
+    def _kill(self) -> None:
+        log.error("checker_hung")
+        with suppress(ProcessLookupError):
+            self._process.kill()
 
     async def _listen(self, announce: Announce) -> None:
         try:
@@ -103,7 +123,7 @@ class _Apart:
         for _ in range(_ATTEMPTS):
             with suppress(_DiedError):
                 return await (await self._living()).call(method, *arguments)
-        raise ArbiterError("serve.checker_lost")
+        raise ArbiterError(CHECKER_LOST)
 
     async def _living(self) -> _Child:
         if self._starting is None or self._starting.done():

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from bot.lean_import import import_without
 from bot.terminal.commands.shared import AsJson, Commands, Details, Id, t
-from bot.terminal.lean_import import import_without
 lazy from bot.terminal.history import export_verdicts, list_verdicts, query
 lazy from bot.terminal.results import Form
 lazy from bot.terminal.show import show_verdict
