@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from bot.cards.status import progress_line
+from bot.jobs.apart import parent
 from bot.jobs.apart.parent import open_checker_apart
 from engine.notice import ArbiterError
 from engine.progress import Progress
@@ -13,6 +14,7 @@ from storage.journal import JOURNAL_FILE
 from tests.bot.conversation.team import eventually
 from tests.bot.operating.steps import become_verdicts, begin
 from tests.fakes.faults import Fault
+from tests.process import PATIENCE
 
 
 def checkers(pid=None):
@@ -66,7 +68,21 @@ async def test_a_check_that_always_brings_the_child_down_ends_with_retry(team):
     await team.restart()
     failed = await team.answer(team.command("verify", "This claim is poison"), button="retry")
     assert team.t("serve.checker_lost") in failed.text
+    assert team.query("SELECT SUM(counted) FROM usage") == [(1,)]  # or Retry would spend for ever
     await team.verify()
+
+
+async def test_a_child_that_hangs_is_replaced(team, monkeypatch):
+    await team.restart()
+    release = team.hold_models()
+    progress = await begin(team, team.claim)
+    (child,) = checkers()
+    child.suspend()
+    with monkeypatch.context() as impatient:
+        impatient.setattr(parent, "_HUNG_AFTER", 0)
+        await eventually(lambda: not child.is_running(), PATIENCE)
+    release.set()
+    await become_verdicts(team, progress)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
