@@ -4,6 +4,9 @@ import gc
 import os
 import sys
 import threading
+from contextlib import suppress
+
+lazy import psutil
 
 from bot.lean_import import import_without
 
@@ -27,6 +30,16 @@ def tune_for_service() -> None:
 
 
 def exit_within(seconds: float) -> None:
-    countdown = threading.Timer(seconds, os._exit, [0])
+    countdown = threading.Timer(seconds, _exit_now)
     countdown.daemon = True
     countdown.start()
+
+
+def _exit_now() -> None:
+    """What is stuck may be a child process, which would then never end."""
+    try:
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    finally:
+        os._exit(0)

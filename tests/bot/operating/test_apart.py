@@ -1,6 +1,7 @@
 """`serve` with its checks in a child process, as it really runs."""
 
 import signal
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -96,6 +97,17 @@ async def test_the_child_does_not_outlive_serve(team, process, ending):
     await eventually(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
     await eventually(lambda: not team.models.running)
     assert "checker_lost" not in serve.output
+
+
+async def test_a_child_that_hangs_does_not_outlive_serve(team, process):
+    async with process("serve") as serve:
+        (child,) = checkers(serve.pid)
+        child.suspend()
+        try:
+            assert await serve.stop() == 0  # it reads the output, which the child holds too
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
 
 
 async def test_what_stops_the_child_from_starting_stops_serve(team, tmp_path):
