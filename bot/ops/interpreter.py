@@ -1,7 +1,9 @@
 """Set Python up for a process that runs for long, and end one that will not end by itself."""
 
+import ctypes
 import gc
 import os
+import platform
 import sys
 import threading
 from contextlib import suppress
@@ -14,11 +16,15 @@ from bot.lean_import import import_without
 _SWITCH_INTERVAL = 0.0005
 # A collection stops every chat, and checks leave it little to find: small ones, and few full ones.
 _GC_THRESHOLDS = (5000, 0, 200)
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
-def load_logging() -> None:
-    """Call it before anything logs. The logs are JSON, and rich would take 5 MB to colour them."""
-    import_without("structlog", "rich")
+def prepare_for_service() -> None:
+    """Call it before anything logs or starts a thread. It saves a tenth of the memory."""
+    import_without("structlog", "rich")  # the logs are JSON, and need no colours
+    if platform.libc_ver()[0] == "glibc":
+        # A heap for each thread is of no use where the GIL lets one run at a time.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def tune_for_service() -> None:

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 lazy import asyncio
 
-from bot.ops.interpreter import exit_within, load_logging, tune_for_service
+from bot.ops.interpreter import exit_within, prepare_for_service, tune_for_service
 from bot.terminal.screen import Screen
 lazy from bot.ops.logs import configure_logs
 lazy from bot.serve import serving, until_stopped, working
@@ -19,7 +19,7 @@ def run_service(screen: Screen, *, is_worker: bool) -> None:
     # The lazy imports take a second or two, and nothing is open yet.
     before = signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
     try:
-        load_logging()
+        prepare_for_service()
         settings = load_settings()
         configure_logs(settings.log_level)
         running = (working if is_worker else serving)(settings, screen.announce)

@@ -11,7 +11,7 @@ from socket import socket
 from typing import Any
 
 from bot.jobs.apart.link import CANCEL, NEWS, Link
-from bot.ops.interpreter import exit_within, load_logging, tune_for_service
+from bot.ops.interpreter import exit_within, prepare_for_service, tune_for_service
 from engine.notice import ArbiterError
 lazy from bot.failure import for_chat
 lazy from bot.jobs.checker import Checker, open_checker
@@ -25,7 +25,7 @@ _THREADS = 16  # slow name look-ups must not use them all up
 def main() -> None:
     # A service manager signals the whole family, and it is for `serve` to stop it in order.
     signal.signal(signal.SIGTERM, lambda *_: None)
-    load_logging()
+    prepare_for_service()
     asyncio.run(_live(socket(fileno=int(sys.argv[1]))))
 
 
