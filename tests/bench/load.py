@@ -24,7 +24,7 @@ async def instant(flags):
         async with service(flags, merge=merge) as serve:
             serve.texts = texts(claims_only=True) if merge == "semantic" else serve.texts
             medians = [
-                median([(await chat.check(next(serve.texts), 1)).seconds for _ in range(40)])
+                median([(await chat.check(next(serve.texts), 1)).seconds for _ in range(100)])
                 for chat in serve.chats
             ]
             checks = round(checks * flags.scale)
