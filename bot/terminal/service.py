@@ -12,12 +12,13 @@ lazy from bot.ops.logs import configure_logs
 lazy from bot.serve import serving, until_stopped, working
 lazy from bot.settings.app import load_settings
 
+_STOPS = (signal.SIGINT, signal.SIGTERM)
 _GRACE = 8.0  # of the ten seconds that Docker allows; open checks go on at the next start
 
 
 def run_service(screen: Screen, *, is_worker: bool) -> None:
     # The lazy imports take a second or two, and nothing is open yet.
-    before = signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+    before = {number: signal.signal(number, lambda *_: os._exit(0)) for number in _STOPS}
     try:
         prepare_for_service()
         settings = load_settings()
@@ -25,13 +26,14 @@ def run_service(screen: Screen, *, is_worker: bool) -> None:
         running = (working if is_worker else serving)(settings, screen.announce)
         asyncio.run(until_stopped(_stopping_in_time(running)))
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 @asynccontextmanager
 async def _stopping_in_time(running: AbstractAsyncContextManager[None]) -> AsyncIterator[None]:
     """The event loop still hears the signals, through its wake-up socket."""
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _STOPS:
         signal.signal(number, lambda *_: exit_within(_GRACE))
     async with running:
         tune_for_service()
