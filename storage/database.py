@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from queue import PriorityQueue
 from typing import Any, Concatenate
+from urllib.parse import quote
 
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
@@ -146,7 +147,8 @@ def empty_log(path: Path) -> None:
 def _refuse_newer(path: Path, schema: Migrations) -> None:
     # A connection that may write folds a crash's log into the file as it closes.
     mode = "ro" if Path(f"{path}-wal").exists() else "rw"
-    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=30)
+    address = f"file:{quote(bytes(path.resolve()))}?mode={mode}"  # as_uri would load an HTTP client
+    connection = sqlite3.connect(address, uri=True, timeout=30)
     with closing(connection):
         if migrations.is_newer(Database(connection, execute_plugins=False), schema):
             raise StorageError("storage.newer", path=str(path))

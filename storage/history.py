@@ -3,9 +3,12 @@
 A chat of None means all of them. It is for the operator's terminal, which has the file anyway.
 """
 
+from __future__ import annotations
+
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
@@ -19,8 +22,9 @@ lazy from engine.verdict import (
 LARGEST_ID = 2**63 - 1
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
+    """A dataclass would look `Verdict` up, and so load its models for a mere listing."""
+
     verdict: Verdict
     chat: str
     author: str

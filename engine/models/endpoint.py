@@ -12,8 +12,8 @@ lazy import httpx2
 lazy import openai
 lazy from openai import AsyncOpenAI
 
-from engine.models.failures import AttemptError, refusal
-from engine.models.stream import Stream
+lazy from engine.models.failures import AttemptError, refusal
+lazy from engine.models.stream import Stream
 lazy from engine.models.wire import Wire
 
 OPENAI_URL = "https://api.openai.com/v1"

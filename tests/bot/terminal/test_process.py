@@ -103,6 +103,7 @@ async def test_quick_commands_import_nothing_heavy(arguments):
     imported = {line.rpartition("|")[2].strip() for line in err.splitlines()}
     assert (code, "typer" in imported) == (0, True)
     assert not imported & {"numpy.lib", "openai", "aiohttp", "aiogram", "dbos", "torch", "rich"}
+    assert not imported & {"engine.verdict", "http.client"}
 
 
 async def test_a_time_zone_that_does_not_exist_is_no_obstacle():
