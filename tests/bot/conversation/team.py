@@ -146,6 +146,10 @@ class Team:
         with closing(sqlite3.connect(self.settings.data_dir / HISTORY_FILE)) as connection:
             return connection.execute(sql).fetchall()
 
+    def files_holding(self, word):
+        files = self.settings.data_dir.iterdir()
+        return [file.name for file in files if word.encode() in file.read_bytes()]
+
     def claims(self):
         return {call.data["claim"] for call in self.asked("argue")}
 

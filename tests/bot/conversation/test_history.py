@@ -97,8 +97,7 @@ async def test_a_deleted_verdict_leaves_no_trace_on_disk(team):
     await team.change(card, team.press(card, "delete", person=2), button="erase")
     await team.change(card, team.press(card, "erase", person=2), team.t("chat.deleted"))
     assert team.query("SELECT id FROM verdicts") == [(verdict_id(kept),)]
-    files = list(team.settings.data_dir.iterdir())
-    await eventually(lambda: not any(b"zanzibar" in file.read_bytes() for file in files))
+    await eventually(lambda: not team.files_holding("zanzibar"))
 
 
 async def test_only_an_admin_deletes_the_whole_history_and_running_checks_stop(team):

@@ -46,20 +46,16 @@ async def test_progress_cancel_and_verdicts_cross_over(team):
 
 
 async def test_a_deleted_check_leaves_no_trace_in_the_childs_journal(team):
-    def holders():
-        files = team.settings.data_dir.iterdir()
-        return [file.name for file in files if b"zanzibar" in file.read_bytes()]
-
     await team.restart()
     await team.verify(team.sum)
     page = await team.answer(team.command("history"), button="filter")
     team.models.script("argue", lambda _call: "KIND: fact\nFOR: It is zanzibarite.\nVERDICT: true")
     team.hold_models("score")
     await begin(team, f"{team.claim} zanzibarite")
-    await eventually(lambda: any(JOURNAL_FILE in name for name in holders()))
+    await eventually(lambda: any(JOURNAL_FILE in name for name in team.files_holding("zanzibar")))
     await team.change(page, team.press(page, "clear"), button="erase")
     await team.change(page, team.press(page, "erase"), team.t("chat.wiped", count=1))
-    await eventually(lambda: not holders())
+    await eventually(lambda: not team.files_holding("zanzibar"))
 
 
 async def test_a_killed_child_is_replaced_and_repeats_no_call(team, process):
